@@ -1,0 +1,138 @@
+//! Finds credentials in prose, and hides them.
+//!
+//! One pass looks for fixed strings, such as a vendor's prefix or the word "password".
+//! Only the text around such a trigger is examined.
+
+mod context;
+mod private_key;
+mod shape;
+#[cfg(test)]
+pub(crate) mod tests;
+mod transport;
+mod vendor_match;
+mod vendors;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::Regex;
+
+use crate::source::Span;
+use context::{LABELS, Label};
+use vendors::VENDORS;
+
+/// What stands in a secret's place, in output and in the files that we write.
+pub(crate) const MARK: &str = "[REDACTED]";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Secret {
+    pub span: Span,
+    pub name: Cow<'static, str>,
+    /// The config allows it. It is not reported, but it is still masked in output.
+    pub allowed: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Trigger {
+    Vendor(usize),
+    Label(Label),
+    Other(&'static str, fn(&str, Span) -> Option<Span>),
+}
+
+fn triggers() -> &'static [(&'static str, Trigger)] {
+    static TRIGGERS: OnceLock<Vec<(&str, Trigger)>> = OnceLock::new();
+    TRIGGERS.get_or_init(|| {
+        let vendors = VENDORS.iter().enumerate().flat_map(|(row, vendor)| vendor.anchors.iter().map(move |anchor| (*anchor, Trigger::Vendor(row))));
+        let others = [
+            ("-----BEGIN ", Trigger::Other("private key", private_key::armoured)),
+            ("://", Trigger::Other("password in a URL", transport::url_password)),
+            ("bearer ", Trigger::Other("bearer token", transport::bearer_token)),
+            ("basic ", Trigger::Other("HTTP Basic credential", transport::basic_credentials)),
+        ];
+        let flags = [" -u", " --user", " -p", " -a"].map(|flag| (flag, Trigger::Other("password", transport::command_flag)));
+        vendors.chain(others).chain(flags).chain(LABELS.iter().map(|(word, label)| (*word, Trigger::Label(*label)))).collect()
+    })
+}
+
+/// The automaton that is quickest, building included, for a text of this length.
+fn searcher(length: usize) -> &'static AhoCorasick {
+    static SEARCHERS: [OnceLock<AhoCorasick>; 2] = [OnceLock::new(), OnceLock::new()];
+    let is_large = length > 256 * 1024 || SEARCHERS[1].get().is_some();
+    SEARCHERS[usize::from(is_large)].get_or_init(|| {
+        AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .prefilter(false)
+            .kind(Some(if is_large { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA }))
+            .build(triggers().iter().map(|(literal, _)| literal))
+            .expect("a few hundred short literals are within every limit")
+    })
+}
+
+/// The built-in detectors, with a project's own patterns and exceptions.
+#[derive(Debug, Default)]
+pub(crate) struct Scanner {
+    pub patterns: Vec<(String, Regex)>,
+    /// Lists of exceptions. A secret is allowed if every list has a match for it.
+    pub allow: Vec<Vec<Regex>>,
+}
+
+impl Scanner {
+    /// The secrets in `text`, in order and without overlaps.
+    pub fn scan(&self, text: &str) -> Vec<Secret> {
+        // The rank is the trigger's index: of two finds at one place, the more specific one names it.
+        let mut found: Vec<(Span, usize, Cow<'static, str>)> = Vec::new();
+        let mut covered = Span::default();
+        for hit in searcher(text.len()).find_overlapping_iter(text) {
+            let (at, rank) = (Span::from(hit.range()), hit.pattern().as_usize());
+            if at.start > covered.start + 16 && at.end + 16 < covered.end {
+                continue;
+            }
+            let (name, span) = match triggers()[rank].1 {
+                Trigger::Vendor(row) => (VENDORS[row].name, vendor_match::confirm(text, row, at)),
+                Trigger::Other(name, confirm) => (name, confirm(text, at)),
+                Trigger::Label(label) => (if label == Label::Password { "password" } else { "key or token" }, context::after_label(text, at, label)),
+            };
+            if let Some(span) = span {
+                if !matches!(triggers()[rank].1, Trigger::Label(_)) {
+                    covered = span;
+                }
+                found.push((span, rank, name.into()));
+            }
+        }
+        for (name, pattern) in &self.patterns {
+            let hits = pattern.find_iter(text).filter(|hit| !hit.is_empty() && !hit.as_str().contains(MARK));
+            found.extend(hits.map(|hit| (hit.range().into(), 0, format!("secret of the kind `{name}`").into())));
+        }
+        found.sort_unstable_by_key(|(span, rank, _)| (span.start, *rank));
+        let mut secrets: Vec<Secret> = Vec::new();
+        for (span, _, name) in found {
+            match secrets.last_mut() {
+                Some(last) if span.start < last.span.end => last.span.end = last.span.end.max(span.end),
+                _ => secrets.push(Secret { span, name, allowed: false }),
+            }
+        }
+        for secret in &mut secrets {
+            let allows = |list: &Vec<Regex>| list.iter().any(|pattern| pattern.is_match(&text[secret.span]));
+            secret.allowed = !self.allow.is_empty() && self.allow.iter().all(allows);
+        }
+        secrets
+    }
+
+    /// `text` with every secret replaced by the mark.
+    pub fn mask(&self, text: &str) -> String {
+        hide(text, Span::whole(text), &self.scan(text))
+    }
+}
+
+/// `text[span]` with the mark in place of each of `secrets`, which are in order.
+pub(crate) fn hide<'a>(text: &str, span: Span, secrets: impl IntoIterator<Item = &'a Secret>) -> String {
+    let mut hidden = String::with_capacity(span.len());
+    let mut copied = span.start;
+    for secret in secrets.into_iter().filter(|secret| secret.span.overlaps(span)) {
+        hidden.push_str(&text[copied..secret.span.start.max(copied)]);
+        hidden.push_str(MARK);
+        copied = secret.span.end.min(span.end);
+    }
+    hidden + &text[copied..span.end]
+}

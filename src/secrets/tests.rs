@@ -1,0 +1,117 @@
+//! Every credential here is generated, so that none is committed.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use super::*;
+
+fn generate(runner: &mut TestRunner, pattern: &str) -> String {
+    let strategy = proptest::string::bytes_regex(&format!("(?-u){pattern}")).unwrap();
+    String::from_utf8(strategy.new_tree(runner).unwrap().current()).unwrap()
+}
+
+/// Evenly spread characters, which generating from a class of ranges does not give.
+fn noise(runner: &mut TestRunner, length: usize) -> String {
+    let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    let picks = proptest::collection::vec(proptest::sample::select(&alphabet[..]), length);
+    String::from_utf8(picks.new_tree(runner).unwrap().current()).unwrap()
+}
+
+/// A made-up GitHub token.
+pub(crate) fn token() -> String {
+    format!("ghp_{}", noise(&mut TestRunner::deterministic(), 36))
+}
+
+fn found(text: &str) -> Vec<&str> {
+    Scanner::default().scan(text).iter().map(|secret| &text[secret.span]).collect()
+}
+
+#[test]
+fn every_vendor_has_a_hit_and_a_near_miss() {
+    assert!(VENDORS.len() >= 80);
+    let mut runner = TestRunner::deterministic();
+    for vendor in VENDORS {
+        for anchor in vendor.anchors {
+            let (head, body) = (generate(&mut runner, vendor.head), generate(&mut runner, vendor.body));
+            let credential = format!("{head}{anchor}{body}");
+            let text = format!("Used {credential} today");
+            let secrets = Scanner::default().scan(&text);
+            assert_eq!(secrets.iter().map(|secret| (&text[secret.span], &*secret.name)).collect::<Vec<_>>(), [(credential.as_str(), vendor.name)]);
+            let cut = format!("Used {}{anchor}{} today", &head[..head.len() / 2], &body[..body.len().min(8)]);
+            assert_eq!(found(&cut), [""; 0], "{}", vendor.name);
+        }
+    }
+}
+
+#[test]
+fn a_token_is_found_beside_any_punctuation() {
+    let token = token();
+    for frame in ["{}.", "({})", "**{}**", "_{}_", "[a](https://x.dev/?t={})", "|{}|", "<!--{}-->", "密钥是{}。", "\"a\\n{}\\n\"", "x%3D{}", "\x1b[0m{}", "~~{}~~"] {
+        assert_eq!(found(&frame.replace("{}", &token)), [&token], "{frame}");
+    }
+}
+
+#[test]
+fn a_prefix_inside_a_blob_is_no_token() {
+    let mut runner = TestRunner::deterministic();
+    let id = format!("AKIA{}", generate(&mut runner, "[A-Z2-7]{16}"));
+    for glue in ["", "+", "/"] {
+        assert_eq!(found(&format!("{}{glue}{id}/{}", noise(&mut runner, 60), noise(&mut runner, 60))), [""; 0]);
+    }
+}
+
+#[test]
+fn context_makes_a_secret() {
+    let mut runner = TestRunner::deterministic();
+    let key = noise(&mut runner, 32);
+    for frame in [
+        "API_KEY={}", "export OPENAI_KEY=\"{}\"", "**API key:** {}", "**API key**: `{}`", "X-Api-Key: {}", "Authorization: Bearer {}", "{\\\"client_secret\\\": \\\"{}\\\"}",
+        "https://x.dev/v1?access_token={}&page=2", "--token {}", "the deploy token is now {}.", "SECRET_KEY_BASE={}", "| api key | {} |", "密钥：{}。", "apiKey: '{}',",
+    ] {
+        assert_eq!(found(&frame.replace("{}", &key)), [&key], "{frame}");
+    }
+    for password in [["Maple", "Tundra", "41!"].concat(), ["v9#", "Lq$", "w2^Zp"].concat(), noise(&mut runner, 16)] {
+        for frame in [
+            "DB_PASSWORD={} npm start", "the staging password is {} until Friday", "The password for the admin account is `{}`.", "(password: {})", "postgres://app:{}@db.acme.internal/app",
+            "mysql -u root -p{} app", "curl -u admin:{} host", "Server=db;Pwd={};Database=app", "数据库密码是{}，别外传", "changed the password to \"{}\"", "DB_PASS={}",
+        ] {
+            assert_eq!(found(&frame.replace("{}", &password)), [&password], "{frame}");
+        }
+    }
+}
+
+#[test]
+fn look_alikes_are_silent() {
+    let mut runner = TestRunner::deterministic();
+    let sha = generate(&mut runner, "[0-9a-f]{40}");
+    for text in [
+        "max_tokens: 100", "a token bucket per client", "password: Option<String>", "password = hashPassword(input2)", "password: req.body.password2", "PASSWORD=$DB_PASSWORD_2",
+        "password: ${{ secrets.DB }}", "the password is Argon2id-hashed", "password is in 1Password", "API_KEY=<your-key>", "password=[REDACTED]", "token: sk-ant-...",
+        "postgres://postgres:postgres@localhost/app", "all tests pass: 41/41", "Tests pass: Build2026", "PWD=/home/dev/app2", "password: 8-64 characters", "password: Test1234!",
+        "Fixed the refresh token: {sha}", "cache key: {sha}", "commit key {sha}", "next_page_token={sha}", "secret: projects/app/secrets/db-2", "password reset: US-0042",
+        "password: z.string().min(8)", "token: refreshTokenV2Handler", "Basic authentication works", "Bearer authentication/authorization", "docker run -p 8080:80 app",
+        "Password: bcrypt(12)", "forgot password: dev@example.com", "password: see docs/setup.md", "secret: JWT_SECRET_V2",
+    ] {
+        assert_eq!(found(&text.replace("{sha}", &sha)), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_private_key_needs_a_body() {
+    let mut runner = TestRunner::deterministic();
+    let edge = |word| format!("-----{word} EC {} KEY-----", "PRIVATE");
+    let rows = [edge("BEGIN"), noise(&mut runner, 64), noise(&mut runner, 64), noise(&mut runner, 20), edge("END")];
+    for glue in ["\n", "\\n", "\n> ", " "] {
+        let key = rows.join(glue);
+        assert_eq!(found(&format!("Key: {key} ok")), [&key]);
+    }
+    assert_eq!(found(&format!("{}\n...\n{}", edge("BEGIN"), edge("END"))), [""; 0]);
+}
+
+#[test]
+fn a_project_adds_patterns_and_exceptions() {
+    let scanner = Scanner { patterns: vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())], allow: vec![vec![Regex::new("-0000").unwrap()]] };
+    assert_eq!(scanner.scan("acme-0000 acme-4821").iter().map(|secret| secret.allowed).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(scanner.mask("acme-0000 acme-4821."), "[REDACTED] [REDACTED].");
+}

@@ -1,0 +1,101 @@
+use super::Span;
+
+/// One line. `text` has no line end; `end` lies after it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    pub start: usize,
+    pub end: usize,
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.start + self.text.len())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+}
+
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    lines_in(text, Span::whole(text))
+}
+
+pub(crate) fn lines_in(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> + Clone {
+    let mut next = span.start;
+    std::iter::from_fn(move || {
+        let start = next;
+        let rest = text.get(start..span.end).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr(b'\n', rest.as_bytes());
+        next = length.map_or(span.end, |length| start + length + 1);
+        let line = &rest[..length.unwrap_or(rest.len())];
+        Some(Line { start, end: next, text: line.strip_suffix('\r').unwrap_or(line) })
+    })
+}
+
+pub(crate) fn line_start(text: &str, offset: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
+}
+
+/// The offset after the line end that follows `offset`.
+pub(crate) fn line_end(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
+}
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Turns offsets into positions. It walks on from the last answer, so ascending offsets take linear time in all.
+#[derive(Clone)]
+pub(crate) struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, position: Position { line: 1, column: 1 } }
+    }
+
+    pub fn locate(&mut self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let between = &self.text[self.offset.min(offset)..self.offset.max(offset)];
+        let breaks = memchr::memchr_iter(b'\n', between.as_bytes()).count();
+        let Position { line, column } = self.position;
+        let forward = offset >= self.offset;
+        self.position = Position {
+            line: if forward { line + breaks } else { line - breaks },
+            column: match (breaks, forward) {
+                (0, true) => column + between.chars().count(),
+                (0, false) => column - between.chars().count(),
+                _ => self.text[line_start(self.text, offset)..offset].chars().count() + 1,
+            },
+        };
+        self.offset = offset;
+        self.position
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_drop_either_line_end() {
+        assert_eq!(lines("a\r\n\nb").map(|line| (line.text, line.end)).collect::<Vec<_>>(), [("a", 3), ("", 4), ("b", 5)]);
+    }
+
+    #[test]
+    fn columns_count_characters_in_both_directions() {
+        let mut locator = Locator::new("é\nééx");
+        assert_eq!(locator.locate(7), Position { line: 2, column: 3 });
+        assert_eq!(locator.locate(5), Position { line: 2, column: 2 });
+        assert_eq!(locator.locate(2), Position { line: 1, column: 2 });
+    }
+}

@@ -1,0 +1,308 @@
+//! `.harness/bridge.md`, schema `harness-bridge/v1`.
+
+use jiff::Timestamp;
+
+use super::Document;
+use crate::diagnostic::Edit;
+use crate::source::{Span, line_end, lines_in};
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::markdown::{Heading, after_list_marker};
+use crate::syntax::{Node, SyntaxError, yaml};
+use crate::time;
+
+pub(crate) const SCHEMA: &str = "harness-bridge/v1";
+pub(crate) const TITLE_PREFIX: &str = "Bridge — ";
+pub(crate) const NOTHING: &str = "_(none)_";
+pub(crate) const FIELDS: [&str; 9] = ["schema", "generated_by", "generated_at", "last_updated", "cadence", "repo", "branch", "head", "dirty"];
+pub(crate) const CADENCES: [&str; 3] = ["checkpoint", "lazy", "aggressive"];
+
+/// The sections of the schema, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Goal,
+    Focus,
+    Plan,
+    NextAction,
+    Decisions,
+    OpenQuestions,
+    FilesTouched,
+    References,
+    Skills,
+    Notes,
+}
+
+impl Part {
+    pub const ALL: [Part; 10] = [Part::Goal, Part::Focus, Part::Plan, Part::NextAction, Part::Decisions, Part::OpenQuestions, Part::FilesTouched, Part::References, Part::Skills, Part::Notes];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Part::Goal => "Goal",
+            Part::Focus => "Next session focus",
+            Part::Plan => "Plan",
+            Part::NextAction => "Next action",
+            Part::Decisions => "Decisions & rationale",
+            Part::OpenQuestions => "Open questions",
+            Part::FilesTouched => "Files touched",
+            Part::References => "References",
+            Part::Skills => "Suggested skills",
+            Part::Notes => "Notes for the next agent",
+        }
+    }
+
+    pub fn is_required(self) -> bool {
+        !matches!(self, Part::Focus | Part::References | Part::Skills | Part::Notes)
+    }
+
+    /// Whether "nothing" can be a true answer. A fix may write it here, but never as a goal, plan or next action.
+    pub fn may_be_nothing(self) -> bool {
+        !matches!(self, Part::Goal | Part::Plan | Part::NextAction)
+    }
+
+    fn other_names(self) -> &'static [&'static str] {
+        match self {
+            Part::Goal => &["objective"],
+            Part::NextAction => &["next", "nextstep", "nextsteps"],
+            Part::Decisions => &["decisions", "keydecisions", "decisionlog"],
+            Part::OpenQuestions => &["questions"],
+            Part::FilesTouched => &["files", "fileschanged", "filesmodified", "touchedfiles", "changedfiles"],
+            _ => &[],
+        }
+    }
+
+    /// How well `line` would do as this section's heading.
+    fn resemblance(self, line: &str, is_heading: bool) -> Option<Spelling> {
+        let letters = |text: &str| text.to_lowercase().replace(" and ", " ").replace(|letter: char| !letter.is_alphabetic(), "");
+        let (written, wanted) = (letters(line), letters(self.name()));
+        if written == wanted || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10) {
+            Some(Spelling::Misspelt)
+        } else {
+            let has_suffix = line.split_once(['(', ':', '—']).is_some_and(|(name, _)| letters(name) == wanted);
+            (is_heading && (has_suffix || self.other_names().contains(&written.as_str()))).then_some(Spelling::OtherWords)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Spelling {
+    Exact,
+    /// The same words, with a slip in case, letters or marks.
+    Misspelt,
+    OtherWords,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Section {
+    /// `None` for a section that the schema does not know.
+    pub part: Option<Part>,
+    pub spelling: Spelling,
+    /// From the start of the heading's line.
+    pub heading: Span,
+    /// Up to the next section.
+    pub body: Span,
+}
+
+impl Section {
+    pub fn span(&self) -> Span {
+        Span::new(self.heading.start, self.body.end)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Done,
+    Started,
+    Pending,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlanItem {
+    /// The item's first line, after its list marker.
+    pub line: Span,
+    /// `None` without a valid checkbox.
+    pub progress: Option<Progress>,
+}
+
+pub(crate) struct Bridge<'a> {
+    pub document: &'a Document,
+    pub frontmatter: Option<Frontmatter>,
+    /// `None` without frontmatter.
+    pub fields: Option<Result<Node, SyntaxError>>,
+    pub body: Span,
+    /// The first level-one heading before the sections.
+    pub heading: Option<Heading>,
+    pub sections: Vec<Section>,
+}
+
+impl<'a> Bridge<'a> {
+    pub fn parse(document: &'a Document) -> Self {
+        let text = document.text();
+        let frontmatter = frontmatter::find(text);
+        let body = Span::new(frontmatter.map_or(0, |block| block.body_start), text.len());
+        let headings = || document.outline().headings.iter().filter(|heading| heading.span.start >= body.start);
+        let mut sections: Vec<Section> = Vec::new();
+        for heading in headings().filter(|heading| heading.level == 2 && heading.is_atx) {
+            let part = Part::ALL.into_iter().find(|part| part.name() == &text[heading.title]);
+            sections.push(Section { part, spelling: Spelling::Exact, heading: heading.span, body });
+        }
+        let mut bridge = Self { document, frontmatter, fields: frontmatter.map(|block| yaml::parse(text, block.content)), body, heading: None, sections };
+        bridge.adopt_misspelt_headings();
+        let mut end = text.len();
+        for section in bridge.sections.iter_mut().rev() {
+            section.body = Span::new(line_end(text, section.heading.end), end);
+            end = section.heading.start;
+        }
+        bridge.heading = headings().find(|heading| heading.level == 1 && heading.span.start < end).copied();
+        bridge
+    }
+
+    /// Lets the line that most resembles a missing required heading stand for it, so that one slip is one finding.
+    fn adopt_misspelt_headings(&mut self) {
+        let text = self.document.text();
+        for part in Part::ALL.into_iter().filter(|part| part.is_required()) {
+            if self.section(part).is_some() {
+                continue;
+            }
+            let at = |sections: &[Section], start: usize| sections.binary_search_by_key(&start, |section| section.heading.start);
+            let candidates = lines_in(text, self.body).take(5000).filter(|line| line.text.len() < 80 && (line.text.starts_with(['#', '*']) && after_list_marker(line.text).is_none() || line.text.trim_end().trim_end_matches(':') == part.name()));
+            let best = candidates
+                .filter(|line| self.document.outline().is_prose(line.start) && !at(&self.sections, line.start).is_ok_and(|at| self.sections[at].part.is_some()))
+                .filter_map(|line| Some((part.resemblance(line.text, line.text.starts_with('#'))?, !line.text.starts_with("## "), line.span())))
+                .min();
+            let Some((spelling, _, heading)) = best else { continue };
+            let section = Section { part: Some(part), spelling, heading, body: self.body };
+            match at(&self.sections, heading.start) {
+                Ok(at) => self.sections[at] = section,
+                Err(at) => self.sections.insert(at, section),
+            }
+        }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Node> {
+        self.fields.as_ref()?.as_ref().ok()?.get(key)
+    }
+
+    pub fn value(&self, key: &str) -> Option<&str> {
+        self.field(key)?.text()
+    }
+
+    pub fn time(&self, key: &str) -> Option<Timestamp> {
+        time::instant(self.value(key)?)
+    }
+
+    /// The `schema` value, if it names a version other than ours.
+    pub fn other_schema(&self) -> Option<&str> {
+        let declared = match self.value("schema") {
+            Some(value) => value,
+            None => lines_in(self.document.text(), self.frontmatter?.content).find_map(|line| line.text.strip_prefix("schema:"))?.trim(),
+        };
+        let version = declared.strip_prefix("harness-bridge/v")?;
+        (version != "1" && version.starts_with(|letter: char| letter.is_ascii_digit())).then_some(declared)
+    }
+
+    /// The title without its `Bridge —`.
+    pub fn title(&self) -> Option<&'a str> {
+        let written = &self.document.text()[self.heading?.title];
+        let rest = written.get(..6).filter(|word| word.eq_ignore_ascii_case("bridge")).map(|_| written[6..].trim_start());
+        Some(match rest {
+            Some(rest) if rest.is_empty() || rest.starts_with(['—', '–', '-', ':']) => rest.trim_start_matches(['—', '–', '-', ':']).trim_start(),
+            _ => written,
+        })
+    }
+
+    pub fn section(&self, part: Part) -> Option<&Section> {
+        self.sections.iter().find(|section| section.part == Some(part))
+    }
+
+    /// A section's text without the white space around it.
+    pub fn content(&self, part: Part) -> Option<Span> {
+        Some(self.section(part)?.body.trimmed(self.document.text()))
+    }
+
+    /// A section's text, unless it is empty or says that there is nothing.
+    pub fn said(&self, part: Part) -> Option<Span> {
+        self.content(part).filter(|span| !span.is_empty() && !is_nothing(&self.document.text()[*span]))
+    }
+
+    /// The first lines of a section's top-level list items, after their markers.
+    fn items(&self, part: Part) -> impl Iterator<Item = Span> {
+        let text = self.document.text();
+        let items = self.section(part).map_or(&[][..], |section| self.document.outline().items_in(section.body));
+        items.iter().filter_map(move |item| Some(Span::of(after_list_marker(&text[item.first_line(text)])?, text))).filter(move |line| !is_nothing(&text[*line]))
+    }
+
+    pub fn plan(&self) -> Vec<PlanItem> {
+        let text = self.document.text();
+        let progress = |line: &str| {
+            let marks = [("[x]", Progress::Done), ("[~]", Progress::Started), ("[ ]", Progress::Pending)];
+            marks.into_iter().find(|(mark, _)| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))).map(|(_, progress)| progress)
+        };
+        self.items(Part::Plan).filter(|line| !text[*line].starts_with("Legend:")).map(|line| PlanItem { line, progress: progress(&text[line]) }).collect()
+    }
+
+    /// The paths under Files touched, each with its whole line.
+    pub fn touched(&self) -> Vec<(Span, Span)> {
+        let text = self.document.text();
+        let mut paths = Vec::new();
+        for line in self.items(Part::FilesTouched) {
+            let names = [" — ", " – ", " - ", ": ", " ("].iter().fold(&text[line], |names, mark| names.split(mark).next().unwrap_or(names));
+            let found: Vec<&str> = if names.contains('`') { names.split('`').skip(1).step_by(2).collect() } else { names.split(", ").map(|name| name.trim_matches(['*', ' ', ':'])).filter(|name| !name.contains(' ')).collect() };
+            paths.extend(found.into_iter().filter(|path| !path.is_empty()).map(|path| (Span::of(path, text), line)));
+        }
+        paths
+    }
+
+    /// Whether this is a new task, not a later state of `before`.
+    pub fn replaces(&self, before: &Bridge) -> bool {
+        self.title() != before.title() && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
+    }
+
+    /// Adds a section where the schema's order puts it.
+    pub fn insert_section(&self, part: Part, content: &str) -> Edit {
+        let text = self.document.text();
+        let section = format!("## {}\n{content}\n", part.name());
+        match self.sections.iter().find(|other| other.part > Some(part)) {
+            Some(next) => Edit::insert(next.heading.start, section + "\n"),
+            None => Edit::insert(text.len(), format!("{}{section}", super::log::gap_before(text, text.len(), true))),
+        }
+    }
+
+    /// Replaces what a section says, or adds the section.
+    pub fn set_section(&self, part: Part, content: &str) -> Edit {
+        match (self.section(part), self.content(part)) {
+            (Some(section), Some(old)) if old.is_empty() => Edit::insert(section.heading.end, format!("\n{content}")),
+            (_, Some(old)) => Edit::replace(old, content),
+            _ => self.insert_section(part, content),
+        }
+    }
+
+    /// Replaces a frontmatter value, or adds the field. `None` if the frontmatter cannot be edited safely.
+    pub fn set_field(&self, key: &str, value: &str) -> Option<Edit> {
+        let (text, block) = (self.document.text(), self.frontmatter.filter(|block| block.is_closed)?);
+        let root = self.fields.as_ref()?.as_ref().ok().filter(|root| root.is_null() || (root.is_map() && !text[root.span].starts_with('{')))?;
+        let value = yaml_scalar(key, value);
+        let Some(field) = root.field(key) else { return Some(Edit::insert(block.content.end, format!("{key}: {value}\n"))) };
+        if !field.value.is_null() {
+            return Some(Edit::replace(field.value.span, value));
+        }
+        let rest = &text[field.key_span.end..line_end(text, field.key_span.end)];
+        let blank = rest.split(" #").next().unwrap_or(rest).trim_end();
+        Some(Edit::replace(Span::of(blank, text), format!(": {value}")))
+    }
+}
+
+/// Quotes what a YAML reader would take for a number, or for anything but this text.
+pub(crate) fn yaml_scalar(key: &str, value: &str) -> String {
+    let is_plain = value.starts_with(|letter: char| letter.is_ascii_alphanumeric())
+        && !value.ends_with(':')
+        && value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:+".contains(letter))
+        && value.parse::<f64>().is_err()
+        && !value.starts_with("0b")
+        && (key == "dirty" || !["true", "false", "null", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str()));
+    if is_plain { value.to_owned() } else { serde_json::Value::from(value).to_string() }
+}
+
+/// Whether `text` only says that there is nothing to say, as `_(none yet)_` does.
+pub(crate) fn is_nothing(text: &str) -> bool {
+    let inner = text.trim_matches(|letter: char| !letter.is_alphanumeric());
+    ["none", "none yet", "none so far", "nothing yet", "n/a"].iter().any(|phrase| inner.eq_ignore_ascii_case(phrase))
+}

@@ -1,0 +1,78 @@
+//! OpenHarness's `handoff_latest.md`.
+
+use jiff::Timestamp;
+
+use super::Document;
+use super::log::{self, Log};
+use crate::kind::{ARCHIVE_FOLDER, folder};
+use crate::source::{Span, line_end, lines_in, starts_with_ignoring_case};
+use crate::time;
+
+pub(crate) struct Handoff<'a> {
+    pub document: &'a Document,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Section {
+    pub heading: Span,
+    /// Without the white space around it.
+    pub content: Span,
+}
+
+impl<'a> Handoff<'a> {
+    /// The section whose heading starts with `name`, as "Next steps" does with "Next". An exact name wins.
+    pub fn section(&self, name: &str) -> Option<Section> {
+        let (text, headings) = (self.document.text(), &self.document.outline().headings);
+        let rest = |at: usize| {
+            let title = text[headings[at].title].trim_start_matches(|letter: char| !letter.is_alphabetic());
+            let rest = starts_with_ignoring_case(title, name).then(|| &title[name.len()..])?;
+            (headings[at].is_atx && !rest.starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '.')).then_some(rest)
+        };
+        let at = (0..headings.len()).filter_map(|at| Some((headings[at].level != 2, !rest(at)?.is_empty(), at))).min()?.2;
+        let end = headings[at + 1..].iter().find(|next| next.is_atx && next.level <= headings[at].level).map_or(text.len(), |next| next.span.start);
+        Some(Section { heading: headings[at].span, content: Span::new(line_end(text, headings[at].span.end), end).trimmed(text) })
+    }
+
+    /// The value of a `name: value` line within `span`.
+    fn labelled(&self, name: &str, span: Span) -> Option<Span> {
+        let text = self.document.text();
+        lines_in(text, span).filter(|line| !self.document.fences().contains(line.start)).find_map(|line| {
+            let label = line.text.trim_start_matches(['#', '-', '*', ' ', '`']);
+            let rest = starts_with_ignoring_case(label, name).then(|| &label[name.len()..])?;
+            let value = rest.trim_start_matches(['*', '`']).strip_prefix(':')?;
+            Some(Span::of(value.trim_matches(|letter: char| letter.is_whitespace() || "*`\"'".contains(letter)), text))
+        })
+    }
+
+    /// The value of the `Updated:` line above the sections.
+    pub fn updated(&self) -> Option<Span> {
+        let first_section = self.document.outline().headings.iter().find(|heading| heading.level == 2 && heading.is_atx);
+        self.labelled("updated", Span::new(0, first_section.map_or(self.document.text().len(), |heading| heading.span.start)))
+    }
+
+    pub fn updated_at(&self) -> Option<Timestamp> {
+        let value = &self.document.text()[self.updated()?];
+        time::approximate_instant(value).or_else(|| time::approximate_instant(value.split_whitespace().next()?))
+    }
+
+    /// The first word of `latency_tolerance`, written as a line or as a section.
+    pub fn latency(&self) -> Option<Span> {
+        let text = self.document.text();
+        let value = self.labelled("latency_tolerance", Span::whole(text)).filter(|span| !span.is_empty()).or_else(|| Some(self.section("latency_tolerance")?.content))?;
+        let word = text[value].split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)).map(|word| word.trim_matches(['_', '-'])).find(|word| !word.is_empty())?;
+        Some(Span::of(word, text))
+    }
+
+    /// Where a copy of this handoff belongs. It is named by its `Updated` time, or else by `fallback`.
+    pub fn archive_path(&self, path: &str, fallback: impl FnOnce() -> Timestamp) -> String {
+        format!("{}{ARCHIVE_FOLDER}/{}.md", folder(path), time::format_compact(self.updated_at().unwrap_or_else(fallback)))
+    }
+
+    /// Whether every word of this handoff is in `copy`, which may have gained a note.
+    pub fn is_kept_in(&self, copy: &Document) -> bool {
+        // A stub is told by its size, without reading it.
+        let enough = self.document.text().len() / 8;
+        super::sameness::same_letters(self.document.text(), copy.text())
+            || (copy.text().len() >= enough || !self.document.secrets().is_empty()) && log::all_survive(&Log::whole(self.document), &Log::whole(copy))
+    }
+}

@@ -1,0 +1,70 @@
+//! Characters that carry or reorder text without being seen.
+
+use crate::source::Span;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Hidden {
+    /// Invisible characters that spell this text.
+    Message(String),
+    /// A control that displays what follows in another order.
+    Reordering(char),
+}
+
+fn is_tag(letter: char) -> bool {
+    ('\u{E0000}'..='\u{E007F}').contains(&letter)
+}
+
+/// The byte that a variation selector stands for, when they are used to smuggle data.
+fn selector_byte(letter: char) -> Option<u8> {
+    match letter {
+        '\u{FE00}'..='\u{FE0F}' => Some((letter as u32 - 0xFE00) as u8),
+        '\u{E0100}'..='\u{E01EF}' => Some((letter as u32 - 0xE0100 + 16) as u8),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_direction_control(letter: char) -> bool {
+    matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether `letter` takes no room on screen.
+pub(crate) fn is_invisible(letter: char) -> bool {
+    is_tag(letter) || is_direction_control(letter) || selector_byte(letter).is_some() || matches!(letter, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+}
+
+fn has_right_to_left_text_near(text: &str, at: usize) -> bool {
+    let near = &text[text.ceil_char_boundary(at.saturating_sub(120))..text.floor_char_boundary(at + 120)];
+    near.contains(|letter| matches!(letter, '\u{0590}'..='\u{08FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'))
+}
+
+/// The flags of England, Scotland and the like are a black flag, a short region code in tags, and an end tag.
+fn is_flag(before: &str, spelled: &str) -> bool {
+    before.ends_with('\u{1F3F4}') && spelled.strip_suffix('\x7F').is_some_and(|code| (3..=6).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
+}
+
+pub(crate) fn find(text: &str) -> Vec<(Span, Hidden)> {
+    let mut found = Vec::new();
+    let mut next = 0;
+    // Every character of interest starts with one of these bytes.
+    while let Some(at) = memchr::memchr3(0xE2, 0xEF, 0xF3, &text.as_bytes()[next..]).map(|skip| next + skip) {
+        let rest = &text[at..];
+        let run = |keep: fn(char) -> bool| &rest[..rest.find(|letter| !keep(letter)).unwrap_or(rest.len())];
+        let Some(letter) = rest.chars().next() else { break };
+        let (length, hidden) = if is_tag(letter) {
+            let tags = run(is_tag);
+            let spelled: String = tags.chars().map(|tag| char::from((tag as u32 - 0xE0000) as u8)).collect();
+            (tags.len(), (!is_flag(&text[..at], &spelled)).then_some(Hidden::Message(spelled)))
+        } else if selector_byte(letter).is_some() {
+            let selectors = run(|letter| selector_byte(letter).is_some());
+            let bytes: Vec<u8> = selectors.chars().filter_map(selector_byte).collect();
+            let is_message = bytes.iter().filter(|byte| **byte >= 16).count() >= 3;
+            (selectors.len(), is_message.then(|| Hidden::Message(String::from_utf8_lossy(&bytes).into_owned())))
+        } else {
+            let reorders = matches!(letter, '\u{202D}' | '\u{202E}') || (matches!(letter, '\u{202B}' | '\u{2067}') && !has_right_to_left_text_near(text, at));
+            (letter.len_utf8(), reorders.then_some(Hidden::Reordering(letter)))
+        };
+        next = at + length;
+        found.extend(hidden.map(|hidden| (Span::new(at, next), hidden)));
+    }
+    found
+}

@@ -1,0 +1,158 @@
+//! A log set against each of its earlier versions, with moves and merges accounted for.
+
+use std::rc::Rc;
+
+use super::compare::compare_some;
+use super::{Direction, Fate, Log, Role, compare};
+use crate::diagnostic::Version;
+use crate::kind::{Kind, file_name, rotation_path};
+use crate::model::bridge::{Bridge, Part};
+use crate::model::{Document, File, Project};
+use crate::source::Span;
+
+pub(crate) struct Comparison<'a> {
+    pub version: Version,
+    pub old: Log<'a>,
+    /// One for each block of `old`.
+    pub fates: Vec<Fate>,
+}
+
+pub(crate) struct LogChange<'a> {
+    pub file: &'a File,
+    /// Without blocks if the file was deleted.
+    pub now: Log<'a>,
+    pub comparisons: Vec<Comparison<'a>>,
+    /// The order that the log is known to follow.
+    pub direction: Option<Direction>,
+}
+
+fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
+    if !document.source.is_text() {
+        return None;
+    } else if file.kind != Kind::Bridge {
+        return Log::read(document, &file.path, file.kind);
+    }
+    let section = Bridge::parse(document).section(Part::Decisions).map(|section| section.body);
+    Some(Log::list(document, section.unwrap_or(Span::at(0))))
+}
+
+impl<'a> LogChange<'a> {
+    /// `now` is the file's text, or an empty document if it was deleted. `None` if that cannot be read as a log.
+    pub fn new(file: &'a File, now: &'a Document, project: &'a Project) -> Option<Self> {
+        let mut change = Self { file, now: read(now, file)?, comparisons: Vec::new(), direction: None };
+        let is_merge = file.past.parents.len() > 1;
+        for (version, parent) in file.changed_parents() {
+            let is_other_task = file.kind == Kind::Bridge && {
+                let before = Bridge::parse(parent);
+                before.other_schema().is_some() || Bridge::parse(now).replaces(&before)
+            };
+            let Some(old) = read(parent, file).filter(|_| !is_other_task) else { continue };
+            let mut comparison = Comparison { version, fates: compare(&old, &change.now, is_merge), old };
+            comparison.excuse_moves(file, now, project);
+            comparison.excuse_what_a_branch_dropped(file, parent);
+            change.comparisons.push(comparison);
+        }
+        change.count_each_loss_once();
+        let by_convention = || (file.kind == Kind::Progress && file_name(&file.path).eq_ignore_ascii_case("progress.md") && project.beside(file, Kind::Tasks).is_some()).then_some(Direction::NewestFirst);
+        change.direction = match file.kind {
+            Kind::Bridge => Some(Direction::NewestLast),
+            _ => change.comparisons.first().and_then(|first| first.old.direction().or_else(|| by_convention().filter(|_| first.old.units().len() < 2))),
+        };
+        Some(change)
+    }
+
+    /// An entry that both parents of a merge had is lost once, not twice.
+    fn count_each_loss_once(&mut self) {
+        if let [first, others @ ..] = self.comparisons.as_mut_slice() {
+            for other in others.iter_mut().filter(|other| other.has_losses()) {
+                other.excuse_those_in(&first.old);
+            }
+        }
+    }
+
+    /// The order to assume when something must be placed.
+    pub fn likely_direction(&self) -> Direction {
+        let is_prepended = self.file.kind == Kind::Progress && file_name(&self.file.path).eq_ignore_ascii_case("progress.md");
+        self.direction.or_else(|| self.now.direction()).unwrap_or(if is_prepended { Direction::NewestFirst } else { Direction::NewestLast })
+    }
+
+    /// For each block of the log as it is now, whether this change adds it.
+    pub fn added(&self) -> Vec<bool> {
+        let equals_a_parent = self.file.changed_parents().count() < self.file.past.parents.len();
+        let is_known = !self.file.past.is_unknown && !equals_a_parent && self.comparisons.len() == self.file.past.parents.len();
+        let mut added: Vec<bool> = self.now.blocks.iter().map(|block| is_known && block.role != Role::Standing).collect();
+        for fate in self.comparisons.iter().flat_map(|comparison| &comparison.fates) {
+            if let Fate::Kept(block) | Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } = fate {
+                added[*block] = false;
+            }
+        }
+        added
+    }
+
+    /// The old entries of `comparison` that were the newest of a progress or daily log, and still are.
+    pub fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
+        if !matches!(self.file.kind, Kind::Progress | Kind::Daily) {
+            return Vec::new();
+        }
+        let newest = |log: &Log, direction: Direction| {
+            let units = log.units();
+            let unit = if direction == Direction::NewestFirst { units.first() } else { units.last() }?;
+            let entries: Vec<usize> = unit.clone().filter(|at| log.blocks[*at].role == Role::Entry).collect();
+            let rises = entries.first().zip(entries.last()).and_then(|(first, last)| log.blocks[*last].order(&log.blocks[*first])).map_or(direction == Direction::NewestLast, |order| order.is_gt());
+            if rises { entries.last().copied() } else { entries.first().copied() }
+        };
+        let entries = |log: &Log| log.blocks.iter().filter(|block| block.role == Role::Entry).count();
+        let directions = match self.direction {
+            Some(direction) if entries(&comparison.old) > 1 => vec![direction],
+            _ if entries(&self.now) > entries(&comparison.old) => Vec::new(),
+            _ => vec![Direction::NewestFirst, Direction::NewestLast],
+        };
+        directions.into_iter().filter_map(|direction| newest(&comparison.old, direction).filter(|at| comparison.fates[*at].block() == newest(&self.now, direction))).collect()
+    }
+}
+
+impl Comparison<'_> {
+    pub fn has_losses(&self) -> bool {
+        self.fates.iter().any(|fate| fate.is_loss())
+    }
+
+    fn excuse_those_in(&mut self, other: &Log) {
+        let found = compare_some(&self.old, other, false, self.fates.clone());
+        for (fate, _) in self.fates.iter_mut().zip(found).filter(|(_, found)| matches!(found, Fate::Kept(_))) {
+            *fate = Fate::Excused;
+        }
+    }
+
+    /// Entries that the same change put into another tracked file, or into the log's own archive, are not lost.
+    fn excuse_moves(&mut self, file: &File, now: &Document, project: &Project) {
+        if !self.has_losses() {
+            return;
+        }
+        let archive = rotation_path(&file.path);
+        let receives = |other: &&File| other.path != file.path && other.is_changed() && (other.is_tracked || other.path == archive);
+        let state_files = project.files.iter().filter(receives).filter_map(|other| other.now.as_deref());
+        // With a second or a broken Decisions heading, a bridge's decisions are still in the file.
+        let is_misshapen = file.kind == Kind::Bridge && Bridge::parse(now).sections.iter().filter(|section| section.part == Some(Part::Decisions)).count() != 1;
+        let others = std::iter::once_with(|| project.repository.other_changed_files()).flatten().map(Rc::as_ref);
+        for document in is_misshapen.then_some(now).into_iter().chain(state_files).chain(others) {
+            let log = self.old.is_json().then(|| Log::read(document, &file.path, file.kind)).flatten();
+            self.excuse_those_in(&log.unwrap_or_else(|| Log::parse(document, if file.kind == Kind::Bridge { Kind::Log } else { file.kind })));
+            if !self.has_losses() {
+                break;
+            }
+        }
+    }
+
+    /// What the merge base had and another branch already dropped or edited is that branch's doing, not the merge's.
+    fn excuse_what_a_branch_dropped(&mut self, file: &File, parent: &Rc<Document>) {
+        let Some(ancestor) = file.past.ancestor.as_deref().filter(|_| self.has_losses()).and_then(|ancestor| read(ancestor, file)) else { return };
+        let in_ancestor = compare_some(&self.old, &ancestor, false, self.fates.clone());
+        for other in file.past.parents.iter().filter(|other| !Rc::ptr_eq(other, parent)).filter_map(|other| read(other, file)) {
+            for (at, fate) in compare(&self.old, &other, true).into_iter().enumerate() {
+                if fate.is_loss() && matches!(in_ancestor[at], Fate::Kept(_)) {
+                    self.fates[at] = Fate::Excused;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The words of the blocks that no old entry matched outright, indexed so that each search takes bounded time.
+
+use std::ops::Range;
+
+use super::Log;
+use super::words::{self, Place, REDACTED, Word, mix};
+use crate::model::sameness::could_be_credential;
+
+/// A pair of words that occurs more often than this does not help to find an entry.
+const COMMON: usize = 16;
+/// How many places are tried for one line.
+const PROBES: usize = 48;
+
+/// An old entry to look for.
+pub(super) struct Wanted<'a> {
+    pub text: &'a str,
+    pub words: Vec<Word>,
+    /// The index of a word that may have become another: an id renumbered in a merge.
+    pub wildcard: Option<usize>,
+}
+
+impl Wanted<'_> {
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        self.words.chunk_by(|_, next| next.place == Place::Inside).map(move |line| {
+            start += line.len();
+            start - line.len()..start
+        })
+    }
+
+    /// The index after the space-delimited run that the word at `at` is in, if that run could be a credential.
+    fn credential_end(&self, at: usize, limit: usize) -> Option<usize> {
+        let rest = &self.text[self.words[at].offset as usize..];
+        let run = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
+        let end = self.words[at].offset as usize + run.len();
+        could_be_credential(run).then(|| (at..limit).find(|next| self.words[*next].offset as usize >= end).unwrap_or(limit))
+    }
+}
+
+pub(super) struct Pool {
+    words: Vec<Word>,
+    claimed: Vec<bool>,
+    /// Each block's index in its log, and its words.
+    blocks: Vec<(usize, Range<usize>)>,
+    /// Sorted. The key of each pair of neighbours, and of each line's first word, with its position.
+    index: Vec<(u64, u32)>,
+}
+
+fn pair_key(first: Word, second: Word) -> u64 {
+    mix(mix(first.hash, 2), second.hash)
+}
+
+impl Pool {
+    pub fn new(log: &Log, blocks: impl Iterator<Item = usize>) -> Self {
+        let mut words = Vec::new();
+        let blocks: Vec<(usize, Range<usize>)> = blocks
+            .map(|at| {
+                let start = words.len();
+                words::read(log.content(at), &[], true, &mut words);
+                (at, start..words.len())
+            })
+            .collect();
+        let pairs = words.windows(2).zip(0..).map(|(pair, at)| (pair_key(pair[0], pair[1]), at));
+        let openers = words.iter().zip(0..).filter(|(word, _)| word.place != Place::Inside).map(|(word, at)| (word.hash, at));
+        let mut index: Vec<(u64, u32)> = pairs.chain(openers).collect();
+        index.sort_unstable();
+        Self { claimed: vec![false; words.len()], words, blocks, index }
+    }
+
+    /// The index in its log of the block in this slot.
+    pub fn block(&self, slot: usize) -> usize {
+        self.blocks[slot].0
+    }
+
+    /// The first slot whose block is at or after this index in its log.
+    pub fn slot_from(&self, block: usize) -> Option<usize> {
+        Some(self.blocks.partition_point(|(at, _)| *at < block)).filter(|slot| *slot < self.blocks.len())
+    }
+
+    fn slot_of(&self, position: usize) -> usize {
+        self.blocks.partition_point(|(_, words)| words.end <= position)
+    }
+
+    /// The positions of `key`, from `from` on.
+    fn positions(&self, key: u64, from: usize) -> impl Iterator<Item = usize> {
+        let rest = &self.index[self.index.partition_point(|entry| *entry < (key, from as u32))..];
+        rest.iter().take_while(move |(other, _)| *other == key).map(|(_, position)| *position as usize)
+    }
+
+    /// The slots most likely to hold `wanted`: those that share its rarer word pairs or its opening.
+    pub fn candidates(&self, wanted: &Wanted) -> Vec<usize> {
+        let mut votes: Vec<usize> = Vec::new();
+        for pair in wanted.words.windows(2).step_by(wanted.words.len() / 256 + 1) {
+            let places: Vec<usize> = self.positions(pair_key(pair[0], pair[1]), 0).take(COMMON + 1).collect();
+            if places.len() <= COMMON {
+                votes.extend(places.into_iter().filter(|position| !self.claimed[*position]).map(|position| self.slot_of(position)));
+            }
+        }
+        votes.sort_unstable();
+        let mut ranked: Vec<&[usize]> = votes.chunk_by(|a, b| a == b).collect();
+        ranked.sort_by_key(|votes| std::cmp::Reverse(votes.len()));
+        let opening = self.positions(self.line_key(&wanted.words), 0).take(PROBES).filter(|position| !self.claimed[*position]).take(2);
+        ranked.into_iter().take(3).map(|votes| votes[0]).chain(opening.map(|position| self.slot_of(position))).collect()
+    }
+
+    fn line_key(&self, line: &[Word]) -> u64 {
+        if let [first, second, ..] = line { pair_key(*first, *second) } else { line.first().map_or(0, |word| word.hash) }
+    }
+
+    /// Where a line of `wanted` ends, if it stands unclaimed at `start`.
+    fn line_at(&self, wanted: &Wanted, line: Range<usize>, start: usize) -> Option<usize> {
+        let (mut old, mut new) = (line.start, start);
+        while old < line.end {
+            let word = self.words.get(new).filter(|_| !self.claimed[new])?;
+            new += 1;
+            if word.hash == wanted.words[old].hash || wanted.wildcard == Some(old) {
+                old += 1;
+            } else if word.hash == REDACTED {
+                let end = wanted.credential_end(old, line.end)?;
+                let resumes = |at: &usize| self.words.get(new).is_some_and(|next| next.hash == wanted.words[*at].hash);
+                old = (old + 1..end).find(resumes).unwrap_or(end);
+            } else {
+                return None;
+            }
+        }
+        Some(new)
+    }
+
+    /// The words in which an entry that starts in `slot` may lie. A new heading can have cut it in two.
+    fn window(&self, wanted: &Wanted, slot: usize) -> Range<usize> {
+        let (block, words) = &self.blocks[slot];
+        let adjoining = self.blocks[slot..].iter().zip(*block..).take(wanted.words.len() + 1).take_while(|((at, later), expected)| at == expected && later.start < words.end + wanted.words.len());
+        words.start..adjoining.last().map_or(words.end, |((_, later), _)| later.end)
+    }
+
+    /// Looks for each line of `wanted` from `slot` on. If all are there it claims them; if not it gives the first that is missing.
+    pub fn claim(&mut self, wanted: &Wanted, slot: usize) -> Result<(), Range<usize>> {
+        let (own, window) = (self.blocks[slot].1.clone(), self.window(wanted, slot));
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for line in wanted.lines() {
+            let cursor = found.last().map_or(own.start, |last| last.end);
+            let end = if found.is_empty() { own.end } else { window.end };
+            let may_start = |position: &usize| wanted.words[line.start].place != Place::ItemStart || self.words[*position].place != Place::Inside;
+            let key = self.line_key(&wanted.words[line.clone()]);
+            let indexed = |from: usize| self.positions(key, from).take(PROBES).take_while(move |position| *position < end);
+            // A single word, or a line that starts with a redaction, is not in the index.
+            let nearby = (cursor + 1..end).take(PROBES);
+            let mut places = std::iter::once(cursor).filter(|cursor| *cursor < end).chain(indexed(cursor).chain(indexed(own.start)).chain(nearby).filter(may_start));
+            let place = places.find_map(|start| Some(start..self.line_at(wanted, line.clone(), start)?));
+            drop(places);
+            let Some(place) = place else {
+                found.into_iter().for_each(|place| self.claimed[place].fill(false));
+                return Err(line);
+            };
+            self.claimed[place.clone()].fill(true);
+            found.push(place);
+        }
+        Ok(())
+    }
+
+    /// Where in `slot` each pair of neighbouring words of `wanted` still stands.
+    pub fn surviving_pairs(&self, wanted: &Wanted, slot: usize) -> Vec<Option<usize>> {
+        let own = self.blocks[slot].1.clone();
+        let mut cursor = own.start;
+        let find = |pair: &[Word]| {
+            let from = |start: usize| self.positions(pair_key(pair[0], pair[1]), start).take(PROBES).take_while(|position| position + 1 < own.end).find(|position| !self.claimed[*position]);
+            let found = from(cursor).or_else(|| from(own.start));
+            cursor = found.unwrap_or(cursor);
+            found
+        };
+        wanted.words.windows(2).map(find).collect()
+    }
+
+    pub fn claim_positions(&mut self, positions: impl Iterator<Item = usize>) {
+        positions.for_each(|position| self.claimed[position] = true);
+    }
+
+    /// The offset of the word at `position` within its block's content.
+    pub fn offset(&self, position: usize) -> usize {
+        self.words[position].offset as usize
+    }
+}

@@ -1,0 +1,100 @@
+//! Reduces text to its words, so that wrapping, bullets, emphasis and ticks do not matter.
+
+use crate::model::hidden::is_invisible;
+use crate::source::{Span, is_unspaced, lines, starts_with_ignoring_case};
+use crate::syntax::fence::fence_line;
+use crate::syntax::markdown::after_list_marker;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Inside,
+    /// First on a line that may continue the one above.
+    LineStart,
+    /// First in a bullet, heading, paragraph or table cell.
+    ItemStart,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word {
+    pub hash: u64,
+    /// From the start of the text that was read.
+    pub offset: u32,
+    pub place: Place,
+}
+
+pub(super) const REDACTED: u64 = 1;
+const STATUSES: &[&str] = &["proposed", "accepted", "superseded", "deprecated", "rejected", "active", "draft", "approved", "pending", "open"];
+
+/// FNV-1a, a character at a time.
+pub(super) fn mix(hash: u64, value: u64) -> u64 {
+    (hash ^ value).wrapping_mul(0x0100_0000_01B3).rotate_left(23)
+}
+
+/// An ADR's status is meant to change, whether it is a line, a section or a table cell.
+fn is_status(line: &str) -> bool {
+    let line = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    let label = ["status", "状态", "狀態", "ステータス", "상태", "статус", "Статус", "estado", "statut"].into_iter().find(|label| starts_with_ignoring_case(line, label));
+    label.is_some_and(|label| line[label.len()..].trim_start_matches(['*', '_', ' ']).starts_with([':', '：', '|']) && line.len() < 160)
+}
+
+fn without_marks(line: &str) -> (&str, bool) {
+    let unquoted = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>');
+    let Some(item) = after_list_marker(unquoted) else { return (unquoted, unquoted.starts_with(['#', '|'])) };
+    (item.strip_prefix("[x]").or(item.strip_prefix("[X]")).unwrap_or(item), true)
+}
+
+/// Appends the words of `text`. What `skip` covers is left out, and the words after it may then be anywhere.
+pub(super) fn read(text: &str, skip: &[Span], keep_status: bool, words: &mut Vec<Word>) {
+    let (mut after_blank, mut under_status) = (true, false);
+    for line in lines(text) {
+        let (content, is_item) = without_marks(line.text);
+        let opens = std::mem::replace(&mut after_blank, content.is_empty()) || is_item;
+        if content.is_empty() || fence_line(content).is_some() {
+            continue;
+        }
+        let is_status_heading = content.starts_with('#') && content.trim_matches(['#', ' ']).eq_ignore_ascii_case("status");
+        if (std::mem::replace(&mut under_status, is_status_heading) || is_status(content)) && !keep_status {
+            continue;
+        }
+        let place = if opens { Place::ItemStart } else { Place::LineStart };
+        if content.starts_with('|') {
+            let is_free = |cell: &str| !keep_status && STATUSES.iter().any(|status| cell.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status));
+            content.split('|').filter(|cell| !is_free(cell)).for_each(|cell| read_line(text, Span::of(cell, text), Place::ItemStart, skip, words));
+        } else {
+            read_line(text, Span::of(content, text), place, skip, words);
+        }
+    }
+}
+
+fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mut Vec<Word>) {
+    let mut skip = &skip[skip.partition_point(|span| span.end <= line.start)..];
+    let mut at = line.start;
+    while let Some(letter) = text[at..line.end].chars().next() {
+        if let Some((span, later)) = skip.split_first().filter(|(span, _)| span.start <= at) {
+            (at, place, skip) = (span.end.clamp(at, line.end), Place::LineStart, later);
+            continue;
+        }
+        let rest = &text[at..skip.first().map_or(line.end, |span| span.start.min(line.end))];
+        let length = if is_unspaced(letter) {
+            letter.len_utf8()
+        } else if letter.is_alphanumeric() {
+            rest.find(|letter: char| !(letter.is_alphanumeric() || is_invisible(letter)) || is_unspaced(letter)).unwrap_or(rest.len())
+        } else if let Some(operator) = ["<= ", ">= ", "!= ", "== ", "< ", "> "].iter().find(|operator| rest.starts_with(**operator) && text[..at].ends_with(' ')) {
+            operator.len() - 1
+        } else {
+            // An entry that was glued to the end of another's last line still starts here.
+            if rest.starts_with("## ") {
+                place = Place::ItemStart;
+            }
+            at += letter.len_utf8();
+            continue;
+        };
+        let (hash, length) = if rest[..length].eq_ignore_ascii_case("redacted") {
+            (REDACTED, rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len()))
+        } else {
+            (rest[..length].chars().filter(|letter| !is_invisible(*letter)).flat_map(char::to_lowercase).fold(0xCBF2_9CE4_8422_2325, |hash, letter| mix(hash, letter.into())), length)
+        };
+        words.push(Word { hash, offset: at as u32, place });
+        (at, place) = (at + length, Place::Inside);
+    }
+}

@@ -49,6 +49,15 @@ impl Edit {
         Self::replace(span, "")
     }
 
+    /// The one edit of whole lines that turns `old` into `new`.
+    pub fn between(old: &str, new: &str) -> Self {
+        let shared = |pair: &(&str, &str)| pair.0 == pair.1;
+        let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(shared).map(|(line, _)| line.len()).sum();
+        let [old_lines, new_lines] = [old, new].map(|text| text[head..].split_inclusive('\n').rev());
+        let tail: usize = old_lines.zip(new_lines).take_while(shared).map(|(line, _)| line.len()).sum();
+        Self::replace(Span::new(head, old.len() - tail), &new[head..new.len() - tail])
+    }
+
     /// `source` after `edits`. Insertions at one offset keep their order; text that two edits cover goes once.
     pub fn apply(source: &Source, mut edits: Vec<Edit>) -> Source {
         edits.sort_by_key(|edit| edit.span);
@@ -109,6 +118,8 @@ pub(crate) struct Diagnostic {
     pub fix: Option<Fix>,
     /// A doubt: a warning at most, whatever the rule's level.
     pub doubtful: bool,
+    /// The file no longer parses.
+    pub is_syntax: bool,
     /// The task it is about, for the config's `allow` list.
     pub task: Option<String>,
     /// What tells it from the rule's other findings, when the marked text does not.
@@ -135,6 +146,11 @@ impl Diagnostic {
 
     pub fn doubtful(&mut self, doubtful: bool) -> &mut Self {
         self.doubtful = doubtful;
+        self
+    }
+
+    pub fn syntax(&mut self) -> &mut Self {
+        self.is_syntax = true;
         self
     }
 
@@ -201,6 +217,7 @@ pub(crate) struct Finding {
     /// Stays the same when lines move, and differs between the findings of a run.
     pub fingerprint: u64,
     pub entries_lost: usize,
+    pub is_syntax: bool,
     pub blame: Option<Box<Blame>>,
 }
 

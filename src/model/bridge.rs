@@ -189,6 +189,12 @@ impl<'a> Bridge<'a> {
         time::instant(self.value(key)?)
     }
 
+    /// The `head` field, if it has the form of a commit id.
+    pub fn head(&self) -> Option<(&Node, &str)> {
+        let node = self.field("head")?;
+        Some((node, node.text().filter(|id| (7..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?))
+    }
+
     /// The `schema` value, if it names a version other than ours.
     pub fn other_schema(&self) -> Option<&str> {
         let declared = match self.value("schema") {

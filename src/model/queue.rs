@@ -1,5 +1,8 @@
 //! Task queues. Every dialect is read into one model.
 
+use super::judgement::{Purpose, is_vague};
+use super::placeholder;
+use super::shell::{self, Trivial};
 use crate::kind::file_name;
 use crate::source::{Span, ends_with_ignoring_case};
 use crate::syntax::{Field, Node};
@@ -117,6 +120,28 @@ impl<'a> Task<'a> {
 
     pub fn is_finished(&self) -> bool {
         matches!(self.status, Some(Status::Done | Status::Cancelled))
+    }
+
+    /// Its check, if a stranger could not follow it.
+    pub fn vague_check(&self) -> Option<&'a Node> {
+        let node = &self.check?.value;
+        let steps = node.texts();
+        let is_judged = !node.is_null() && (node.text().is_none() || node.quoted_text().is_some()) && self.trivial_check().is_none();
+        let is_open = |step: &&str| is_vague(step, Purpose::Check) && placeholder::find(step).next().is_none();
+        (is_judged && steps.iter().all(is_open) && (steps.len() < 2 || is_vague(&steps.join("\n"), Purpose::Check))).then_some(node)
+    }
+
+    /// Why its check cannot fail, if that is so.
+    pub fn trivial_check(&self) -> Option<Trivial> {
+        let node = &self.check?.value;
+        let mut verdicts = node.list().unwrap_or(std::slice::from_ref(node)).iter().map(|step| {
+            let verdict = shell::trivial(step.get("command").unwrap_or(step).quoted_text()?)?;
+            // With an expected output, the exit code is not what decides.
+            let expects_output = step.text_of("expected").is_some_and(|expected| !["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word)));
+            (verdict == Trivial::ChecksNothing || !expects_output).then_some(verdict)
+        });
+        let first = verdicts.next()??;
+        verdicts.all(|verdict| verdict.is_some()).then_some(first)
     }
 
     /// The ids that it waits on, each with its place. `is_id` says whether the queue has a task of that name.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::compare::compare_some;
 use super::{Direction, Fate, Log, Role, compare};
 use crate::diagnostic::Version;
-use crate::kind::{Kind, file_name, rotation_path};
+use crate::kind::{Kind, rotation_path};
 use crate::model::bridge::{Bridge, Part};
 use crate::model::{Document, File, Project};
 use crate::source::Span;
@@ -53,7 +53,7 @@ impl<'a> LogChange<'a> {
             change.comparisons.push(comparison);
         }
         change.count_each_loss_once();
-        let by_convention = || (file.kind == Kind::Progress && file_name(&file.path).eq_ignore_ascii_case("progress.md") && project.beside(file, Kind::Tasks).is_some()).then_some(Direction::NewestFirst);
+        let by_convention = || Some(Direction::usual_for(&file.path)).filter(|usual| *usual == Direction::NewestFirst && project.beside(file, Kind::Tasks).is_some());
         change.direction = match file.kind {
             Kind::Bridge => Some(Direction::NewestLast),
             _ => change.comparisons.first().and_then(|first| first.old.direction().or_else(|| by_convention().filter(|_| first.old.units().len() < 2))),
@@ -72,8 +72,7 @@ impl<'a> LogChange<'a> {
 
     /// The order to assume when something must be placed.
     pub fn likely_direction(&self) -> Direction {
-        let is_prepended = self.file.kind == Kind::Progress && file_name(&self.file.path).eq_ignore_ascii_case("progress.md");
-        self.direction.or_else(|| self.now.direction()).unwrap_or(if is_prepended { Direction::NewestFirst } else { Direction::NewestLast })
+        self.direction.or_else(|| self.now.direction()).unwrap_or(Direction::usual_for(&self.file.path))
     }
 
     /// For each block of the log as it is now, whether this change adds it.

@@ -71,6 +71,13 @@ pub(crate) enum Direction {
     NewestLast,
 }
 
+impl Direction {
+    /// The convention for `progress.md` is to prepend. Other logs are mostly appended to.
+    pub fn usual_for(path: &str) -> Self {
+        if crate::kind::file_name(path).eq_ignore_ascii_case("progress.md") { Self::NewestFirst } else { Self::NewestLast }
+    }
+}
+
 pub(crate) struct Log<'a> {
     pub document: &'a Document,
     /// The part of the document that is the log.
@@ -84,6 +91,11 @@ pub(crate) struct Log<'a> {
 }
 
 impl<'a> Log<'a> {
+    /// A log without blocks, whatever the document holds.
+    pub fn empty(document: &'a Document) -> Self {
+        Self { blocks: Vec::new(), ..Self::whole(document) }
+    }
+
     /// The document as a single entry.
     pub fn whole(document: &'a Document) -> Self {
         let span = Span::whole(document.text());
@@ -107,6 +119,13 @@ impl<'a> Log<'a> {
     pub fn content_end(&self, at: usize) -> usize {
         let span = self.blocks[at].span;
         line_end(self.text(), span.trimmed(self.text()).end).min(span.end)
+    }
+
+    /// Whether the block at `at` has a heading that neither dates it nor names a standing section.
+    pub fn is_unlabelled(&self, at: usize) -> bool {
+        let block = &self.blocks[at];
+        let is_section = self.text()[block.span].starts_with("## ");
+        is_section && label::of_heading(&self.text()[block.title]).is_none() && !label::is_standing(&self.text()[block.title])
     }
 
     /// The entries that move as one, as ranges of blocks: a group with all under it, or an entry outside any group.

@@ -1,0 +1,2 @@
+# The broken example is checked only when it is named.
+exclude: ["examples/broken/**"]

@@ -1,0 +1,1 @@
+export const formats: string[] = ["jpeg", "png"];

@@ -1,0 +1,56 @@
+use crate::model::conflict::{self, Conflict};
+use crate::model::log::merge::{self, Style};
+use crate::model::log::{Direction, Log};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "conflict-markers",
+    severity: Severity::Error,
+    group: Group::Content,
+    summary: "A merge was left unfinished.",
+    why: "The next agent reads both sides, and the markers, as if they were one account. Markers inside a code \
+          fence are left alone.",
+    fixes: Fixes::Unsafe("In a log, keeps the entries of both sides."),
+    example: Example { path: "progress.md", before: None, bad: "<<<<<<< HEAD\n## 2026-05-21 Limits\n- Added limits\n=======\n## 2026-05-20 Metrics\n- Added metrics\n>>>>>>> metrics\n", good: "## 2026-05-21 Limits\n- Added limits\n\n## 2026-05-20 Metrics\n- Added metrics\n" },
+    check: Check::Text(check),
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    if subject.file.kind == Kind::Immutable {
+        return;
+    }
+    let conflicts = conflict::conflicts(subject.document);
+    let is_log = subject.file.kind.is_log() && !crate::kind::is_json(&subject.file.path);
+    let mut resolution = (is_log && conflicts.iter().all(|conflict| conflict.sides.is_some())).then(|| keep_both(subject, &conflicts)).flatten();
+    for conflict in &conflicts {
+        report
+            .at(conflict.marker, "a merge conflict was not resolved")
+            .label("conflict marker")
+            .help(if is_log { "Keep the entries of both sides, and delete the marker lines." } else { "Decide what each side should contribute, and delete the marker lines." })
+            .syntax()
+            .unsafe_fix("Keep both sides", resolution.take());
+    }
+}
+
+/// Git leaves lines that two entries share outside the markers, so each side is rebuilt whole before they are joined.
+fn keep_both(subject: &Subject, conflicts: &[Conflict]) -> Option<Edit> {
+    conflicts.first()?;
+    let side = |text: String| subject.document.with_source(text.replace("\r\n", "\n").as_str().into());
+    let ours = side(conflict::resolved(subject.text(), conflicts, |sides| sides.ours));
+    let theirs = side(conflict::resolved(subject.text(), conflicts, |sides| sides.theirs));
+    let [ours, theirs] = [&ours, &theirs].map(|document| Log::parse(document, subject.file.kind));
+    let style = Style { marker_size: 7, direction: Direction::usual_for(&subject.file.path) };
+    let merged = merge::merge(&Log::empty(subject.document), &ours, &theirs, style).text;
+    Some(Edit::between(subject.text(), &subject.document.source.native(&merged)))
+}
+
+#[test]
+fn underlines_quotes_and_fences_are_no_markers() {
+    RULE.on("Title\n=======\n\n>>>>>>>> > deep\n\n```\n<<<<<<< HEAD\n=======\n>>>>>>> b\n```\n").is_silent();
+}
+
+#[test]
+fn a_last_line_that_both_sides_share_returns_to_each() {
+    let fixed = RULE.on("<<<<<<< a\n## 2026-05-20 A\n- one\n=======\n## 2026-05-21 B\n- two\n>>>>>>> b\n- Next: docs\n").fixed();
+    assert_eq!(fixed, "## 2026-05-21 B\n- two\n- Next: docs\n\n## 2026-05-20 A\n- one\n- Next: docs\n");
+}

@@ -1,0 +1,35 @@
+use crate::kind::file_name;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "instructions-missing",
+    severity: Severity::Off,
+    group: Group::Content,
+    summary: "No instruction file tells the agent to keep this file.",
+    why: "An agent keeps a state file current only if its standing instructions say so: `CLAUDE.md`, `AGENTS.md`, \
+          `GEMINI.md` or a Cursor rule.",
+    fixes: Fixes::None,
+    example: Example { path: "AGENTS.md", before: None, bad: "Run the tests before you commit.\n", good: "Keep `.harness/bridge.md`, `state/handoff_latest.md` and `tasks.json` current.\n" },
+    check: Check::Text(check),
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    let convention = match subject.file.kind {
+        Kind::Bridge => "bridge",
+        Kind::Handoff => "state",
+        Kind::Tasks => "tasks",
+        _ => return,
+    };
+    let name = file_name(&subject.file.path).to_lowercase();
+    if subject.project.repository.instructions().is_some_and(|text| !text.to_lowercase().contains(&name)) {
+        report
+            .at(subject.top(), format!("no instruction file mentions `{name}`"))
+            .help(format!("Run `harness-lint init {convention} --agent NAME`, where NAME is claude, codex, gemini or cursor."))
+            .identity("");
+    }
+}
+
+#[test]
+fn each_convention_needs_its_own_mention() {
+    RULE.on("Keep `.harness/bridge.md` and `state/handoff_latest.md` current.\n").says("`tasks.json`");
+}

@@ -1,0 +1,34 @@
+use crate::secrets::MARK;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "secret",
+    severity: Severity::Error,
+    group: Group::Secret,
+    summary: "A state file holds a credential.",
+    why: "State files are committed, pasted into prompts and sent to model providers. A credential that reaches one \
+          must be treated as leaked.",
+    fixes: Fixes::Unsafe("Replaces the credential with `[REDACTED]`. It still has to be rotated."),
+    example: Example { path: "progress.md", before: None, bad: "## 2026-05-20 Release\n- Pushed the tag with ghp_…\n", good: "## 2026-05-20 Release\n- Pushed the tag with the token in `$GITHUB_TOKEN`\n" },
+    check: Check::Text(check),
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    for secret in subject.document.secrets().iter().filter(|secret| !secret.allowed) {
+        report
+            .at(secret.span, format!("this file holds a credential: {}", secret.name))
+            .label("masked here, but readable in the file")
+            .help(format!("Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable that holds it."))
+            .unsafe_fix("Redact it", [Edit::replace(secret.span, MARK)]);
+    }
+}
+
+#[test]
+fn talk_of_secrets_is_fine() {
+    RULE.on("- The password is hashed, max_tokens: 100, and the token is in `$GITHUB_TOKEN`\n").is_silent();
+}
+
+#[test]
+fn a_file_that_does_not_parse_is_still_searched() {
+    RULE.on(r#"{"verify": "ghp_…" "#).at("tasks.json").says("GitHub");
+}

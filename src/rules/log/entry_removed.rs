@@ -1,0 +1,68 @@
+use crate::model::log::{Comparison, Fate, LogChange, Role};
+use crate::model::bridge::{Bridge, Part};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "log-entry-removed",
+    severity: Severity::Error,
+    group: Group::Loss,
+    summary: "An earlier log entry, or most of one, is gone.",
+    why: "The next agent trusts the log to say what was tried and decided. Lost history means repeated work. \
+          Entries that the same change moves to another tracked file, or to the log's archive, are not lost.",
+    fixes: Fixes::Safe("Restores the entries in their place, beside what was written since, with any secret in them redacted."),
+    example: Example { path: "progress.md", before: Some("## 2026-05-19 Queue\n- Tried Redis; too slow to start\n"), bad: "## 2026-05-20 Cache\n- Added a disk cache\n", good: "## 2026-05-20 Cache\n- Added a disk cache\n\n## 2026-05-19 Queue\n- Tried Redis; too slow to start\n" },
+    check: Check::Log(check),
+};
+
+const NAMED: usize = 3;
+
+fn check(change: &LogChange, report: &mut Report) {
+    for comparison in &change.comparisons {
+        let Comparison { version, old, fates } = comparison;
+        let is_removed = |at: usize| matches!(fates[at], Fate::Removed { .. });
+        let lost: Vec<usize> = (0..fates.len()).filter(|at| is_removed(*at) && old.blocks[*at].is_entry()).collect();
+        let Some(first) = lost.first() else { continue };
+        let mut names: Vec<String> = lost.iter().take(NAMED).map(|at| format!("\"{}\"", old.document.quote(old.blocks[*at].title))).collect();
+        names.extend((lost.len() > NAMED).then(|| format!("and {} more", lost.len() - NAMED)));
+        let (noun, is_deleted) = (if change.file.kind == Kind::Bridge { "earlier decision" } else { "earlier entry" }, change.file.now.is_none());
+        let what = if is_deleted { format!("the log was deleted with {}", count(lost.len(), "entry")) } else { format!("{} {} gone", count(lost.len(), noun), if lost.len() == 1 { "is" } else { "are" }) };
+        // A lost date heading returns with its entries.
+        let edits = change.restore(comparison, |at| is_removed(at) && (old.blocks[at].role != Role::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss())));
+        let gap = edits.first().map_or(Span::at(0), |edit| Span::at(edit.span.start));
+        let is_emptied = change.now.text().trim().is_empty() && !fates.iter().zip(&old.blocks).any(|(fate, block)| block.is_entry() && !fate.is_loss());
+        let has_no_place = change.file.kind == Kind::Bridge && Bridge::parse(change.now.document).section(Part::Decisions).is_none();
+        let steps = if is_emptied { vec![Step::Revert(*version)] } else { edits.into_iter().filter(|_| !has_no_place).map(Step::Edit).collect() };
+        let diagnostic = report.at(gap, format!("{what}: {}", names.join(", ")));
+        diagnostic
+            .label("the gap is here")
+            .related(*version, old.blocks[*first].span.trimmed(old.text()), "this was recorded")
+            .help("Put the old text back, and add anything new or corrected as a new entry. `harness-lint --fix` restores it.")
+            .identity("")
+            .fix_in_steps(Safety::Safe, format!("Restore {}", count(lost.len(), "entry")), steps);
+        diagnostic.entries_lost = lost.len();
+    }
+}
+
+#[test]
+fn standing_sections_and_the_preamble_may_go() {
+    RULE.change("# Log\nOld intro\n\n## Codebase Patterns\n- Use hooks\n\n## 2026-05-19 A\n- one\n", "## 2026-05-19 A\n- one\n").is_silent();
+}
+
+#[test]
+fn twins_count_twice() {
+    RULE.change(&"## Session 1\n- Ran the tests\n\n".repeat(2), "## Session 1\n- Ran the tests\n").says("1 earlier entry is gone");
+}
+
+#[test]
+fn many_losses_are_one_finding() {
+    let log: String = (1..=50).map(|number| format!("## Session {number}\n- Did thing {number}\n\n")).collect();
+    RULE.change(&log, "# Progress\n").says("50 earlier entries are gone").says("and 47 more");
+}
+
+#[test]
+fn a_json_log_is_restored_as_json() {
+    let [first, second] = [r#"{"rejected": "tabs", "reason": "caf\u00e9 style"}"#, r#"{"rejected": "a new ORM", "reason": "too large"}"#];
+    let both = format!("{{\"rejections\": [\n  {first},\n  {second}\n]}}\n");
+    assert_eq!(RULE.change(&both, &format!("{{\"rejections\": [\n  {second}\n]}}\n")).at("state/rejection_log.json").fixed(), both);
+    RULE.change(&both, &both.replace("\\u00e9", "é").replace('\n', "")).at("state/rejection_log.json").is_silent();
+}

@@ -1,0 +1,182 @@
+//! What a rule is, what it is given, and how it reports.
+
+use crate::diagnostic::{Diagnostic, Edit, Severity, Version};
+use crate::model::bridge::Bridge;
+use crate::model::handoff::Handoff;
+use crate::model::log::LogChange;
+use crate::model::queue::{Queue, Task};
+use crate::model::wiki::Vault;
+use crate::model::{Document, File, Project};
+use crate::source::Span;
+
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub group: Group,
+    pub summary: &'static str,
+    pub why: &'static str,
+    pub fixes: Fixes,
+    pub example: Example,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    /// About a file as it stands.
+    Content,
+    /// Compares a file with its earlier version.
+    History,
+    /// A history rule that means words are gone. The guard refuses such a write.
+    Loss,
+    /// Text that must never be written.
+    Secret,
+}
+
+impl Group {
+    pub fn is_history(self) -> bool {
+        matches!(self, Group::History | Group::Loss)
+    }
+
+    /// Whether a change may not loosen the rule for itself.
+    pub fn is_protected(self) -> bool {
+        self != Group::Content
+    }
+}
+
+pub(crate) enum Fixes {
+    None,
+    Safe(&'static str),
+    Unsafe(&'static str),
+}
+
+/// Shown by `explain`, and run as a test.
+///
+/// A text is a whole file, or a part of the valid file at `path` under `examples/`.
+/// A line `==> other/path <==` starts another file.
+pub(crate) struct Example {
+    pub path: &'static str,
+    pub before: Option<&'static str>,
+    pub bad: &'static str,
+    pub good: &'static str,
+}
+
+/// A rule's function. The variant says what it is given, and so for which files it is called.
+pub(crate) enum Check {
+    /// Every file, even a deleted or unreadable one.
+    File(fn(&Subject, &mut Report)),
+    /// Every file that has text.
+    Text(fn(&Subject, &mut Report)),
+    /// Every file that has text and no conflict markers.
+    Merged(fn(&Subject, &mut Report)),
+    Bridge(fn(&BridgeChange, &mut Report)),
+    /// A changed log, or the decisions of a changed bridge.
+    Log(fn(&LogChange, &mut Report)),
+    Handoff(fn(&Subject, &Handoff, &mut Report)),
+    /// A queue that parses.
+    Queue(fn(&QueueChange, &mut Report)),
+    Page(fn(&Subject, &Vault, &mut Report)),
+    Settings(fn(&[Loosening], &mut Report)),
+    Allows(fn(&[IdleAllow], &mut Report)),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub file: &'a File,
+    /// Empty if the file was deleted.
+    pub document: &'a Document,
+    pub project: &'a Project<'a>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn text(&self) -> &'a str {
+        self.document.text()
+    }
+
+    /// The first line, which stands for the whole file.
+    pub fn top(&self) -> Span {
+        Span::whole(self.text()).first_line(self.text())
+    }
+}
+
+pub(crate) struct BridgeChange<'a> {
+    pub subject: Subject<'a>,
+    pub now: Bridge<'a>,
+    /// The earlier version, if it differs and this is no merge.
+    pub before: Option<Bridge<'a>>,
+}
+
+pub(crate) struct QueueChange<'a> {
+    pub subject: Subject<'a>,
+    pub now: Queue<'a>,
+    /// The earlier versions that differ and parse.
+    pub before: Vec<(Version, &'a Document, Queue<'a>)>,
+}
+
+impl QueueChange<'_> {
+    /// How a message names a task of `document`.
+    pub fn name(document: &Document, task: &Task) -> String {
+        let named = ["id", "title", "name", "description"].iter().find_map(|key| task.node.get(key).filter(|node| node.text().is_some_and(|text| !text.is_empty())));
+        match (named, &task.parent) {
+            (Some(node), None) => format!("task `{}`", document.quote(node.span).trim_matches('"')),
+            (Some(node), Some(_)) => format!("subtask `{}`", document.quote(node.span).trim_matches('"')),
+            (None, _) => "this task".to_owned(),
+        }
+    }
+}
+
+/// A setting that this change makes less strict.
+pub(crate) struct Loosening {
+    pub span: Span,
+    /// Completes "this change …".
+    pub what: String,
+}
+
+/// An allow comment that silenced nothing.
+pub(crate) struct IdleAllow<'a> {
+    pub span: Span,
+    pub rule: &'a str,
+    pub has_reason: bool,
+}
+
+/// One rule's findings in one file.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Why the rule could not do all its work.
+    pub skipped: Option<String>,
+}
+
+impl Report {
+    /// It keeps memory bounded on a file that is nothing but faults.
+    const MOST: usize = 150_000;
+
+    pub fn at(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        if self.diagnostics.len() == Self::MOST {
+            self.diagnostics.pop();
+            self.skipped.get_or_insert_with(|| format!("it stopped at the limit of {} findings", Self::MOST));
+        }
+        self.diagnostics.push_mut(Diagnostic { span, message: message.into(), ..Diagnostic::default() })
+    }
+
+    pub fn skip(&mut self, reason: &str) {
+        self.skipped = Some(reason.to_owned());
+    }
+
+    /// Reports a JSON file's first fault. Returns whether it had one.
+    pub fn json_syntax(&mut self, document: &Document) -> bool {
+        match document.json() {
+            Err(error) => self.at(error.span, format!("this is not valid JSON: {}", error.message)).label("parsing stops here").help("Correct the JSON at this place. Until then, nothing can read the file."),
+            Ok(json) => match json.trailing_commas.first() {
+                None => return false,
+                Some(comma) => self
+                    .at(*comma, "JSON allows no comma before a closing bracket")
+                    .label(format!("{} in this file", crate::source::count(json.trailing_commas.len(), "trailing comma")))
+                    .help("Remove the comma.")
+                    .fix("Drop trailing commas", json.trailing_commas.iter().copied().map(Edit::delete)),
+            },
+        }
+        .identity("syntax")
+        .syntax();
+        true
+    }
+}

@@ -1,0 +1,33 @@
+use crate::kind::{is_json, is_yaml};
+use crate::syntax::yaml;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "state-syntax",
+    severity: Severity::Error,
+    group: Group::Content,
+    summary: "A JSON or YAML state file does not parse.",
+    why: "Whatever loads it will fail, or start again from nothing.",
+    fixes: Fixes::Safe("Drops trailing commas in JSON."),
+    example: Example { path: "state/preferences.json", before: None, bad: r#"{"tone": "brief",}"#, good: r#"{"tone": "brief"}"# },
+    check: Check::Merged(check),
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    let path = &subject.file.path;
+    if matches!(subject.file.kind, Kind::Tasks | Kind::Ledger | Kind::Immutable) {
+        return;
+    } else if is_json(path) {
+        report.json_syntax(subject.document);
+    } else if is_yaml(path)
+        && let Err(error) = yaml::parse(subject.text(), Span::whole(subject.text()))
+    {
+        report.at(error.span, format!("this is not valid YAML: {}", error.message)).help("Correct the YAML at this place. Indent with spaces.").identity("syntax").syntax();
+    }
+}
+
+#[test]
+fn yaml_is_checked_and_prose_is_not() {
+    RULE.on("a: [1\n").at("state/preferences.yaml").says("not valid YAML");
+    RULE.on("a: [1\n").at("state/preferences.md").is_silent();
+}

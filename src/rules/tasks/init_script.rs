@@ -1,0 +1,35 @@
+use crate::model::shell::script_cannot_fail;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "init-script",
+    severity: Severity::Warning,
+    group: Group::Content,
+    summary: "The queue's `init.sh` cannot fail, or has CRLF line ends.",
+    why: "Each session runs it to learn whether the project is healthy. The script is read, never run.",
+    fixes: Fixes::None,
+    example: Example { path: "init.sh", before: None, bad: "#!/bin/bash\nnpm test\necho ready\n", good: "#!/bin/bash\nset -euo pipefail\nnpm test\necho ready\n" },
+    check: Check::Merged(check),
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    if subject.file.kind != Kind::InitScript {
+        return;
+    } else if subject.text().contains("\r\n") {
+        report
+            .at(subject.top(), "the script has CRLF line ends, which bash reads as part of each command")
+            .help("Save it with LF line ends, and add `*.sh text eol=lf` to `.gitattributes`.")
+            .identity("");
+    } else if script_cannot_fail(subject.text()) {
+        report
+            .at(subject.top(), "the script succeeds whatever happens in it")
+            .help("Put `set -euo pipefail` at the top, and run a real check, such as the tests, without `|| true`.")
+            .identity("");
+    }
+}
+
+#[test]
+fn an_explicit_exit_will_do_but_crlf_will_not() {
+    RULE.on("npm test || exit 1\necho ready\n").is_silent();
+    RULE.on("set -e\r\nnpm test\r\n").says("CRLF");
+}

@@ -1,0 +1,32 @@
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "tasks-syntax",
+    severity: Severity::Error,
+    group: Group::Content,
+    summary: "A task queue is not valid JSON, or repeats a key.",
+    why: "No session can read a queue that does not parse, and of a repeated key most parsers silently keep the \
+          last.",
+    fixes: Fixes::Safe("Drops trailing commas."),
+    example: Example { path: "tasks.json", before: None, bad: r#"[{"id": 1, "verify": "npm test"},]"#, good: r#"[{"id": 1, "verify": "npm test"}]"# },
+    check: Check::Merged(check),
+};
+
+fn check(Subject { file, document, .. }: &Subject, report: &mut Report) {
+    if file.kind != Kind::Tasks || report.json_syntax(document) {
+        return;
+    }
+    for (first, again) in document.json().iter().flat_map(|json| json.root.duplicate_keys()) {
+        report
+            .at(again.key_span, format!("the key {} is given twice", document.quote(again.key_span)))
+            .related(Version::Now, first.key_span, "first given here")
+            .help("Keep one. If two tasks ran together, put `}, {` between them.")
+            .syntax();
+    }
+}
+
+#[test]
+fn a_key_may_repeat_only_across_objects() {
+    RULE.on(r#"[{"id": 1, "verify": "a,]"}, {"id": 2}]"#).is_silent();
+    RULE.on(r#"[{"id": 1, "verify": "a", "id": 2}]"#).says("twice");
+}

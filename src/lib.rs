@@ -1,5 +1,10 @@
 mod diagnostic;
+mod config;
+mod engine;
+mod error;
 mod kind;
+mod rules;
+mod workspace;
 mod model;
 mod secrets;
 mod source;

@@ -39,3 +39,21 @@ pub(crate) fn comments(document: &Document) -> Vec<AllowComment<'_>> {
     }
     found
 }
+
+/// The file's comments, each with whether this change adds it.
+pub(crate) fn with_novelty(file: &super::File) -> Vec<(AllowComment<'_>, bool)> {
+    let now = file.now.as_deref().map(comments).unwrap_or_default();
+    if now.is_empty() {
+        return Vec::new();
+    }
+    let mut old: foldhash::HashMap<(&str, &str), usize> = foldhash::HashMap::default();
+    for comment in file.past.parents.iter().flat_map(|parent| comments(parent)) {
+        *old.entry((comment.rule, comment.reason)).or_default() += 1;
+    }
+    let mut marked = Vec::with_capacity(now.len());
+    for comment in now {
+        let known = old.get_mut(&(comment.rule, comment.reason)).filter(|left| **left > 0).map(|left| *left -= 1);
+        marked.push((comment, known.is_none()));
+    }
+    marked
+}

@@ -29,14 +29,23 @@ pub(crate) struct File {
     pub now: Option<Rc<Document>>,
     pub past: Past,
     pub is_tracked: bool,
-    /// Whether it is checked, or only there for the rules of other files to see.
-    pub is_selected: bool,
+    pub scope: Scope,
+}
+
+/// How much of a file is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Full,
+    /// This change excludes it, which cannot switch off history and secret rules.
+    Protected,
+    /// It is only there for the rules of other files to see.
+    Context,
 }
 
 impl File {
     /// A file with at most one earlier version.
     pub fn new(path: &str, kind: Kind, before: Option<Rc<Document>>, now: Option<Rc<Document>>) -> Self {
-        Self { path: path.to_owned(), kind, now, past: Past { parents: before.into_iter().collect(), ..Past::default() }, is_tracked: true, is_selected: true }
+        Self { path: path.to_owned(), kind, now, past: Past { parents: before.into_iter().collect(), ..Past::default() }, is_tracked: true, scope: Scope::Full }
     }
 
     pub fn version(&self, version: Version) -> Option<&Rc<Document>> {

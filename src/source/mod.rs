@@ -2,10 +2,12 @@
 
 mod encoding;
 mod lines;
+mod printable;
 mod span;
 
 pub(crate) use encoding::{Defect, Source};
 pub(crate) use lines::{Line, Locator, Position, line_end, line_start, lines, lines_in};
+pub(crate) use printable::printable;
 pub(crate) use span::Span;
 
 /// The largest file that is read.

@@ -121,6 +121,11 @@ impl<'a> Log<'a> {
         line_end(self.text(), span.trimmed(self.text()).end).min(span.end)
     }
 
+    /// Whether any entry is dated or numbered.
+    pub fn has_labels(&self) -> bool {
+        self.blocks.iter().any(|block| block.date.is_some() || block.number.is_some())
+    }
+
     /// Whether the block at `at` has a heading that neither dates it nor names a standing section.
     pub fn is_unlabelled(&self, at: usize) -> bool {
         let block = &self.blocks[at];

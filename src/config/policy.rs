@@ -1,0 +1,155 @@
+//! Which rules apply to a change. A change cannot switch off its own check.
+
+use std::rc::Rc;
+
+use super::{Allow, Config, Pattern};
+use crate::diagnostic::Severity;
+use crate::kind::{CONFIG_PATH, Kind};
+use crate::model::{Document, File, Scope};
+use crate::rules::{self, Group, Loosening, Rule};
+use crate::secrets::Scanner;
+use crate::source::{Span, shorten};
+
+/// `--select` and `--ignore`. A person typed them, so they apply as they are.
+#[derive(Clone, Default)]
+pub(crate) struct Selection {
+    /// Empty for all rules that the config leaves on.
+    pub select: Vec<&'static str>,
+    pub ignore: Vec<&'static str>,
+    /// Whether a selected rule that is off is turned on.
+    pub enables: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Policy {
+    pub now: Rc<Config>,
+    /// The base's config, if the change edits it.
+    pub before: Option<Rc<Config>>,
+    pub selection: Selection,
+    /// The config as a file, for findings about it.
+    pub file: File,
+    /// The entries for history rules that this change adds. Older ones license nothing.
+    licences: Vec<Allow>,
+    scanner: Rc<Scanner>,
+    /// For files that the base had.
+    strict_scanner: Rc<Scanner>,
+}
+
+fn scanner(configs: &[&Config]) -> Rc<Scanner> {
+    let patterns = configs.iter().flat_map(|config| &config.secrets.patterns).map(|(name, pattern)| (name.clone(), pattern.0.clone()));
+    let allow = configs.iter().map(|config| config.secrets.allow.iter().map(|pattern| pattern.0.clone()).collect());
+    Rc::new(Scanner { patterns: patterns.collect(), allow: allow.collect() })
+}
+
+impl Policy {
+    pub fn new(path: &str, now: Config, before: Option<Config>) -> Self {
+        let before = before.filter(|before| !before.text.split_whitespace().eq(now.text.split_whitespace()));
+        let plain = scanner(&[&now]);
+        Self {
+            selection: Selection::default(),
+            file: File::new(path, Kind::Notes, None, Some(Document::new(now.text.as_str().into(), &plain))),
+            licences: before.as_ref().map(|before| new_allows(&now, before)).unwrap_or_default(),
+            strict_scanner: before.as_ref().map_or(plain.clone(), |before| scanner(&[&now, before])),
+            scanner: plain,
+            now: Rc::new(now),
+            before: before.map(Rc::new),
+        }
+    }
+
+    /// Honours the resets that an earlier commit recorded, by changing its config from `before` to `now`.
+    pub fn with_licences_of(&self, now: &Config, before: &Config) -> Self {
+        Self { licences: new_allows(now, before), ..self.clone() }
+    }
+
+    pub fn selecting(self, selection: Selection) -> Self {
+        Self { selection, ..self }
+    }
+
+    /// Only these rules, at the level that the config gives them.
+    pub fn restricted_to(mut self, names: &[&'static str]) -> Self {
+        let is_chosen = |name: &&str| self.selection.select.is_empty() || self.selection.select.contains(name);
+        self.selection.ignore.extend(rules::ALL.iter().map(|rule| rule.name).filter(|name| !names.contains(name) || !is_chosen(name)).collect::<Vec<_>>());
+        self
+    }
+
+    pub fn scanner(&self, is_in_base: bool) -> &Rc<Scanner> {
+        if is_in_base { &self.strict_scanner } else { &self.scanner }
+    }
+
+    pub fn severity(&self, rule: &Rule, file: &File) -> Severity {
+        let Selection { select, ignore, enables } = &self.selection;
+        let is_in_scope = file.scope == Scope::Full || (file.scope == Scope::Protected && rule.group.is_protected());
+        if !is_in_scope || ignore.contains(&rule.name) || !(select.is_empty() || select.contains(&rule.name)) {
+            return Severity::Off;
+        }
+        let holds_over = rule.group.is_protected() && (!file.past.parents.is_empty() || std::ptr::eq(file, &self.file));
+        let earlier = self.before.as_ref().filter(|_| holds_over).map(|before| before.severity(rule, Some(&file.path)));
+        match self.now.severity(rule, Some(&file.path)).max(earlier.unwrap_or(Severity::Off)) {
+            Severity::Off if *enables && !select.is_empty() => rule.severity.max(Severity::Warning),
+            severity => severity,
+        }
+    }
+
+    /// Whether the config's `allow` list silences this finding.
+    pub fn allows(&self, rule: &Rule, path: &str, task: Option<&str>) -> bool {
+        let entries = if rule.group.is_history() { &self.licences } else { &self.now.allow };
+        entries.iter().any(|entry| entry.rule == rule.name && entry.path.matches(path) && entry.task.as_deref().is_none_or(|id| Some(id) == task))
+    }
+
+    /// The protected rules for which this change adds an `allow` entry.
+    pub fn newly_allowed(&self) -> impl Iterator<Item = &str> {
+        let is_protected = |entry: &&Allow| rules::named(&entry.rule).is_ok_and(|rule| rule.group.is_protected());
+        self.licences.iter().filter(is_protected).map(|entry| entry.rule.as_str())
+    }
+
+    /// How this change loosens history and secret checks on `files`.
+    pub fn loosenings(&self, files: &[File]) -> Vec<Loosening> {
+        let Some(before) = &self.before else { return Vec::new() };
+        let (now, mut found) = (&self.now, Vec::new());
+        let mut add = |word: &str, what: String| found.push(Loosening { span: now.text.find(word).map_or(Span::at(0), |at| Span::new(at, at + word.len())), what });
+        let known: Vec<&str> = files.iter().filter(|file| !file.past.parents.is_empty()).map(|file| file.path.as_str()).collect();
+        for rule in rules::ALL.iter().filter(|rule| rule.group.is_protected()) {
+            let mut places = std::iter::once(None).chain(known.iter().copied().map(Some));
+            if let Some(place) = places.find(|place| now.severity(rule, *place) < before.severity(rule, *place)) {
+                let scope = place.map(|path| format!(" for `{path}`")).unwrap_or_default();
+                add(rule.name, format!("sets `{}` to {}{scope}", rule.name, now.severity(rule, place).name()));
+            }
+        }
+        let and_others = |paths: Vec<&&str>| Some(format!("`{}`{}", paths.first()?, if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() }));
+        if let Some(paths) = and_others(known.iter().filter(|path| now.excludes(path) && !before.excludes(path)).collect()) {
+            add("exclude", format!("excludes {paths}"));
+        }
+        let is_demoted = |path: &&&str| now.declared_kind(path) != before.declared_kind(path) && !now.declared_kind(path).is_some_and(|kind| kind.is_log() || kind.is_frozen());
+        let protects = |path: &&&str| files.iter().any(|file| file.path == ***path && file.kind.has_history() && now.declared_kind(path) != Some(file.kind));
+        if let Some(paths) = and_others(known.iter().filter(is_demoted).filter(protects).collect()) {
+            add("files", format!("stops keeping the history of {paths}"));
+        }
+        let is_in = |pattern: &Pattern, others: &mut dyn Iterator<Item = &Pattern>| { others }.any(|other| other.0.as_str() == pattern.0.as_str());
+        if now.secrets.allow.iter().any(|pattern| !is_in(pattern, &mut before.secrets.allow.iter())) {
+            add("secrets", "allows more secrets".to_owned());
+        }
+        for (name, _) in before.secrets.patterns.iter().filter(|(_, pattern)| !is_in(pattern, &mut now.secrets.patterns.values())) {
+            add("secrets", format!("drops or edits the secret pattern `{}`", shorten(name, 40)));
+        }
+        for entry in self.licences.iter().filter(|entry| rules::named(&entry.rule).is_ok_and(|rule| rule.group == Group::Secret)) {
+            add(&entry.rule, format!("allows `{}` in `{}`", entry.rule, entry.path.patterns.concat()));
+        }
+        found
+    }
+
+    /// Whether an `allow` entry for this secret rule is too new to count for a file that the base had.
+    pub fn is_allowed_only_now(&self, rule: &Rule, file: &File) -> bool {
+        let was_allowed = |before: &Rc<Config>| before.allow.iter().any(|entry| entry.rule == rule.name && entry.path.matches(&file.path));
+        rule.group == Group::Secret && !file.past.parents.is_empty() && self.before.as_ref().is_some_and(|before| !was_allowed(before))
+    }
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self::new(CONFIG_PATH, Config::default(), None)
+    }
+}
+
+fn new_allows(now: &Config, before: &Config) -> Vec<Allow> {
+    now.allow.iter().filter(|entry| !before.allow.contains(entry)).cloned().collect()
+}

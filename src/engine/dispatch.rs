@@ -1,0 +1,129 @@
+//! Parses each file as its kind asks, and hands each rule the input that it declares.
+
+use foldhash::HashMap;
+
+use super::Raised;
+use super::suppress::Allowances;
+use crate::config::Policy;
+use crate::diagnostic::{Severity, Skipped};
+use crate::kind::Kind;
+use crate::model::bridge::Bridge;
+use crate::model::conflict::conflicts;
+use crate::model::handoff::Handoff;
+use crate::model::log::LogChange;
+use crate::model::queue::{Dialect, Queue};
+use crate::model::wiki::{Vault, wiki_folder};
+use crate::model::{Document, File, Project, Scope};
+use crate::rules::{self, BridgeChange, Check, Group, QueueChange, Report, Rule, Subject};
+use crate::source::Source;
+
+struct Run<'a> {
+    policy: &'a Policy,
+    raised: Vec<Raised<'a>>,
+    skipped: Vec<Skipped>,
+}
+
+pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>) {
+    let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new() };
+    let nothing = Document::new(Source::default(), policy.scanner(true));
+    let mut vaults: HashMap<&str, Vault> = HashMap::default();
+    for file in project.files.iter().filter(|file| file.scope != Scope::Context) {
+        let folder = (file.kind == Kind::WikiPage).then(|| wiki_folder(&file.path).unwrap_or(crate::kind::folder(&file.path)));
+        let vault = folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));
+        run.check_file(file, Subject { file, document: file.now.as_ref().unwrap_or(&nothing), project }, vault);
+    }
+    let loosenings = policy.loosenings(&project.files);
+    for rule in rules::ALL {
+        if let Check::Settings(check) = rule.check {
+            run.call(rule, &policy.file, &mut Allowances::default(), |report| check(&loosenings, report));
+        }
+    }
+    (run.raised, run.skipped)
+}
+
+impl<'a> Run<'a> {
+    fn skip(&mut self, file: &File, reason: impl Into<String>) {
+        self.skipped.push(Skipped { path: file.path.clone(), reason: reason.into() });
+    }
+
+    fn check_file(&mut self, file: &'a File, subject: Subject, vault: Option<&Vault>) {
+        let document = subject.document;
+        let has_text = file.now.is_some() && document.source.is_text();
+        let is_merged = has_text && conflicts(document).is_empty();
+        let bridge = (file.kind == Kind::Bridge && has_text).then(|| Bridge::parse(document));
+        let is_foreign = bridge.as_ref().is_some_and(|bridge| bridge.other_schema().is_some());
+        let earlier_bridge = file.changed_parents().next().filter(|_| bridge.is_some() && file.past.parents.len() == 1).map(|(_, parent)| Bridge::parse(parent));
+        let bridge = bridge.filter(|_| is_merged).map(|now| BridgeChange { subject, now, before: earlier_bridge.filter(|before| before.other_schema().is_none()) });
+        let is_log = (file.kind.is_log() && (is_merged || file.now.is_none())) || bridge.is_some();
+        let log = (is_log && file.is_changed()).then(|| LogChange::new(file, document, subject.project)).flatten();
+        let handoff = (file.kind == Kind::Handoff && is_merged).then_some(Handoff { document });
+        let queue = (file.kind == Kind::Tasks && is_merged).then(|| queue_change(subject)).flatten();
+        self.note_gaps(file, log.is_some());
+        let (first, mut allowances) = (self.raised.len(), Allowances::of(file));
+        // A bridge of another version keeps the history rules of the version that its base had.
+        let applies = |rule: &&&Rule| !is_foreign || matches!(rule.group, Group::Secret | Group::Loss) || rule.name == "bridge-schema-unknown";
+        for rule in rules::ALL.iter().filter(applies) {
+            self.call(rule, file, &mut allowances, |report| match rule.check {
+                Check::File(check) => check(&subject, report),
+                Check::Text(check) if has_text => check(&subject, report),
+                Check::Merged(check) if is_merged => check(&subject, report),
+                Check::Bridge(check) => bridge.iter().for_each(|bridge| check(bridge, report)),
+                Check::Log(check) => log.iter().for_each(|log| check(log, report)),
+                Check::Handoff(check) => handoff.iter().for_each(|handoff| check(&subject, handoff, report)),
+                Check::Queue(check) => queue.iter().for_each(|queue| check(queue, report)),
+                Check::Page(check) if is_merged => vault.iter().for_each(|vault| check(&subject, vault, report)),
+                _ => {}
+            });
+        }
+        let idle = allowances.idle(|rule| self.policy.severity(rule, file) != Severity::Off);
+        for rule in rules::ALL.iter().filter(applies).filter(|_| !idle.is_empty()) {
+            if let Check::Allows(check) = rule.check {
+                self.call(rule, file, &mut Allowances::default(), |report| check(&idle, report));
+            }
+        }
+        // What could not be written back faithfully is not edited.
+        if is_foreign || (has_text && document.source.defect.is_some()) {
+            self.raised[first..].iter_mut().for_each(|raised| raised.diagnostic.fix = None);
+        }
+    }
+
+    /// Lists the file if its history could not be checked.
+    fn note_gaps(&mut self, file: &File, log_was_read: bool) {
+        let is_text = |document: &std::rc::Rc<Document>| document.source.is_text();
+        let reason = match file.past.gap {
+            _ if !file.kind.has_history() => return,
+            Some(gap) => gap,
+            None if file.kind.is_frozen() || file.changed_parents().next().is_none() => return,
+            None if !file.past.parents.iter().all(is_text) => "its earlier version is not readable text",
+            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && !log_was_read => "it must be mended first",
+            None => return,
+        };
+        self.skip(file, format!("history not checked: {reason}"));
+    }
+
+    fn call(&mut self, rule: &'static Rule, file: &'a File, allowances: &mut Allowances, check: impl FnOnce(&mut Report)) {
+        let level = self.policy.severity(rule, file);
+        if level == Severity::Off {
+            return;
+        }
+        let mut report = Report::default();
+        check(&mut report);
+        if let Some(reason) = report.skipped {
+            self.skip(file, format!("{} not finished: {reason}", rule.name));
+        }
+        for diagnostic in report.diagnostics {
+            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref()) && !self.policy.is_allowed_only_now(rule, file);
+            if !allowances.silences(rule, diagnostic.span) && !is_allowed {
+                let severity = if diagnostic.doubtful { Severity::Warning } else { level };
+                self.raised.push(Raised { file, rule, severity, diagnostic });
+            }
+        }
+    }
+}
+
+fn queue_change(subject: Subject<'_>) -> Option<QueueChange<'_>> {
+    let dialect = Dialect::of(&subject.file.path);
+    let now = subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
+    let before = subject.file.changed_parents().filter_map(|(version, parent)| Some((version, &**parent, Queue::new(&parent.json().ok()?.root, dialect))));
+    Some(QueueChange { subject, now: Queue::new(&now.root, dialect), before: before.collect() })
+}

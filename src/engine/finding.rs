@@ -1,0 +1,96 @@
+//! Turns diagnostics into findings. Nothing that a file says reaches a renderer except through here, masked.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+
+use super::Raised;
+use crate::diagnostic::{Excerpt, Finding, Version};
+use crate::model::Document;
+use crate::source::{Locator, Position, Span, printable};
+
+/// How much of a line is shown on either side of the marked text, and how much of that text.
+const MARGIN: usize = 160;
+const MOST_MARKED_BYTES: usize = 600;
+const MOST_MARKED_LINES: usize = 6;
+
+/// The text that the finding is about, cut to a bounded length.
+fn evidence(raised: &Raised) -> Span {
+    let (text, span) = (raised.file.now.as_ref().map_or("", |document| document.text()), raised.diagnostic.span);
+    Span::new(text.floor_char_boundary(span.start), text.floor_char_boundary(span.end.min(span.start + 2000)))
+}
+
+/// What makes a finding the same one in another version of its file. Not for output: it depends on secrets.
+pub(super) fn identity(raised: &Raised) -> u64 {
+    let marked = raised.file.now.as_ref().map_or("", |document| &document.text()[evidence(raised)]);
+    let words: Vec<&str> = raised.diagnostic.identity.as_deref().unwrap_or(marked).split_whitespace().collect();
+    foldhash::quality::FixedState::default().hash_one((raised.rule.name, &raised.diagnostic.message, words))
+}
+
+/// FNV-1a. Fingerprints are stored by other tools, so the hash must never change.
+fn stable_hash(parts: &[&str]) -> u64 {
+    let bytes = parts.iter().flat_map(|part| part.bytes().filter(|byte| !byte.is_ascii_whitespace()).chain([0]));
+    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
+}
+
+pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
+    raised.sort_by(|a, b| (&a.file.path, a.diagnostic.span.start).cmp(&(&b.file.path, b.diagnostic.span.start)));
+    let mut findings = Vec::with_capacity(raised.len());
+    for group in raised.chunk_by(|a, b| std::ptr::eq(a.file, b.file)) {
+        let file = group[0].file;
+        let Some(any_version) = file.now.as_ref().or(file.before()) else { continue };
+        let clean = |text: &str| printable(&any_version.scanner().mask(text));
+        let mut locator = Locator::new(file.now.as_ref().map_or("", |document| document.text()));
+        let mut related_locators: HashMap<Option<usize>, Locator> = HashMap::default();
+        let mut occurrences: HashMap<u64, usize> = HashMap::default();
+        for raised @ Raised { rule, severity, diagnostic, .. } in group {
+            let start = locator.locate(diagnostic.span.start);
+            let marked = file.now.as_ref().map(|document| document.masked(evidence(raised))).unwrap_or_default();
+            let message = clean(&diagnostic.message);
+            let key = stable_hash(&[rule.name, &file.path, &message, &diagnostic.identity.as_deref().map_or(marked, clean)]);
+            let occurrence = occurrences.entry(key).and_modify(|count| *count += 1).or_default();
+            let related = diagnostic.related.as_ref().and_then(|related| {
+                let (document, parent) = (file.version(related.version)?, if let Version::Before(parent) = related.version { Some(parent) } else { None });
+                let position = related_locators.entry(parent).or_insert_with(|| Locator::new(document.text())).locate(related.span.start);
+                excerpt(document, related.span, position, &related.label, parent.is_some())
+            });
+            findings.push(Finding {
+                rule: rule.name,
+                severity: *severity,
+                path: file.path.clone(),
+                start,
+                end: locator.clone().locate(diagnostic.span.end),
+                message,
+                help: clean(&diagnostic.help),
+                excerpt: file.now.as_ref().and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, false)),
+                related,
+                fix: diagnostic.fix.as_ref().map(|fix| (fix.safety, fix.title.clone())),
+                fingerprint: stable_hash(&[&key.to_string(), &occurrence.to_string()]),
+                entries_lost: diagnostic.entries_lost,
+                is_syntax: diagnostic.is_syntax,
+                blame: None,
+            });
+        }
+    }
+    findings
+}
+
+fn excerpt(document: &Document, span: Span, position: Position, label: &str, earlier: bool) -> Option<Box<Excerpt>> {
+    let text = Some(document.text()).filter(|text| !text.trim_start().is_empty())?;
+    let (mut position, mut start) = (position, text.floor_char_boundary(span.start));
+    // A gap at the very end is shown after the last line.
+    if start == text.len() {
+        let end = text.trim_end().len();
+        (position.line, start) = (position.line - text[end..].matches('\n').count(), end);
+    }
+    let room = &text[start..text.floor_char_boundary(span.end.clamp(start, start + MOST_MARKED_BYTES))];
+    let end = start + room.match_indices('\n').nth(MOST_MARKED_LINES - 1).map_or(room, |(at, _)| &room[..at]).trim_end().len();
+    let (left, right) = (&text[text.ceil_char_boundary(start.saturating_sub(MARGIN))..start], &text[end..text.floor_char_boundary(end + MARGIN)]);
+    let before = Span::of(left.rsplit('\n').next().unwrap_or(left), text);
+    let after = Span::of(right.split('\n').next().unwrap_or(right), text);
+    let [head, marked, tail] = [before, Span::new(start, end), after].map(|part| if part.is_empty() { String::new() } else { printable(&document.masked(part)) });
+    let head = if before.start > 0 && !text[..before.start].ends_with('\n') { format!("…{head}") } else { head };
+    let tail = if after.end < text.len() && !text[after.end..].starts_with('\n') { tail + "…" } else { tail };
+    let label = if end < span.end.min(text.trim_end().len()) && earlier { format!("{label} (and more)") } else { label.to_owned() };
+    Some(Box::new(Excerpt { position, marked: Span::new(head.len(), head.len() + marked.len()), text: head + &marked + &tail, label, earlier }))
+}

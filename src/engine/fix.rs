@@ -1,0 +1,148 @@
+//! Applies fixes in memory, and lints again until nothing more changes.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Raised;
+use super::dispatch::diagnose;
+use crate::config::Policy;
+use crate::diagnostic::{Edit, Fix, Safety, Skipped, Step, Version};
+use crate::kind::{Kind, split_extension};
+use crate::model::{Document, File, Project};
+use crate::source::Span;
+
+/// Real files settle in three or four.
+const MOST_ROUNDS: usize = 16;
+
+/// One file to write.
+pub(crate) struct Repair {
+    pub path: String,
+    /// `None` for a file that does not exist.
+    pub before: Option<Rc<Document>>,
+    pub after: Rc<Document>,
+    /// Each fix's title, and how often it was applied.
+    pub titles: Vec<(String, usize)>,
+    /// The file that this one saves a version of. It must be on disk before that file changes.
+    pub copy_of: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Repairs {
+    /// Copies come first.
+    pub files: Vec<Repair>,
+    /// Files that were left as they were, although they had fixes.
+    pub abandoned: Vec<Skipped>,
+}
+
+/// Repairs the files of `project` that `may_edit` accepts, with fixes up to `allowed`.
+pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_edit: impl Fn(&str) -> bool) -> Repairs {
+    let mut repairs: BTreeMap<String, Repair> = BTreeMap::new();
+    let mut seen: HashSet<(String, u64)> = HashSet::default();
+    let mut failed: BTreeMap<String, &str> = BTreeMap::new();
+    let mut harm_at_first: Option<HashSet<(String, &str)>> = None;
+    for round in 1..=MOST_ROUNDS {
+        let raised = diagnose(project, policy).0;
+        let harm: HashSet<(String, &str)> = raised.iter().filter(|raised| raised.diagnostic.is_syntax || raised.rule.group == crate::rules::Group::Loss).map(|raised| (raised.file.path.clone(), raised.rule.name)).collect();
+        let harm_at_first = harm_at_first.get_or_insert_with(|| harm.clone());
+        let plans = plan(raised, |path, fix| fix.safety <= allowed && may_edit(path) && !failed.contains_key(path));
+        if plans.is_empty() {
+            // A file that did not parse could hide a loss, so only one that parsed can be blamed for a new finding.
+            let was_sound = |path: &String| !harm_at_first.iter().any(|(other, _)| other == path);
+            for (path, _) in harm.difference(harm_at_first).filter(|(path, _)| repairs.get(path).is_some_and(|repair| repair.copy_of.is_none()) && was_sound(path)) {
+                failed.insert(path.clone(), "its fixes would have damaged it");
+            }
+            break;
+        }
+        for (path, fixes) in plans {
+            apply(project, &path, fixes, &mut repairs);
+            let text = project.file(&path).and_then(|file| file.now.as_ref()).map(|document| document.text());
+            let state = foldhash::quality::FixedState::default().hash_one((text, repairs.values().filter(|repair| repair.copy_of.as_ref() == Some(&path)).take(2).count()));
+            if !seen.insert((path.clone(), state)) || round == MOST_ROUNDS {
+                failed.insert(path, "its fixes do not settle");
+            }
+        }
+    }
+    let (undone, mut files): (Vec<Repair>, Vec<Repair>) = repairs.into_values().partition(|repair| failed.contains_key(repair.copy_of.as_ref().unwrap_or(&repair.path)));
+    undo(project, &undone);
+    files.retain(|repair| repair.before.as_ref().is_none_or(|before| before.source != repair.after.source));
+    files.sort_by_key(|repair| repair.copy_of.is_none());
+    Repairs { files, abandoned: failed.into_iter().map(|(path, why)| Skipped { path, reason: format!("not fixed: {why}") }).collect() }
+}
+
+/// For each file, fixes that do not touch each other. The rest come up again in the next round.
+fn plan(raised: Vec<Raised>, is_wanted: impl Fn(&str, &Fix) -> bool) -> BTreeMap<String, Vec<Fix>> {
+    let mut plans: BTreeMap<String, Vec<Fix>> = BTreeMap::new();
+    let mut claimed: HashMap<&str, BTreeMap<Span, &str>> = HashMap::default();
+    for Raised { file, rule, diagnostic, .. } in raised {
+        let Some(fix) = diagnostic.fix.filter(|fix| is_wanted(&file.path, fix)) else { continue };
+        let spans: Vec<Span> = fix.steps.iter().map(|step| if let Step::Edit(edit) = step { edit.span } else { Span::new(0, usize::MAX - 1) }).collect();
+        let claimed = claimed.entry(&file.path).or_default();
+        // Edits of one rule may meet at their ends: it orders them itself.
+        let clashes = |span: &Span| {
+            let mut near = claimed.range(..Span::at(span.end + 1)).rev().take(3).filter(|(other, _)| other.end >= span.start);
+            near.any(|(other, owner)| *owner != rule.name || other.overlaps(*span))
+        };
+        if !spans.iter().any(clashes) {
+            claimed.extend(spans.into_iter().map(|span| (span, rule.name)));
+            plans.entry(file.path.clone()).or_default().push(fix);
+        }
+    }
+    plans
+}
+
+fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTreeMap<String, Repair>) {
+    let Some(mut file) = project.file(path).cloned() else { return };
+    let before = file.now.clone();
+    let (mut edits, mut titles) = (Vec::new(), Vec::new());
+    let redacted = |file: &File, version: Version| file.version(version).map(|document| Some(document.redacted_source()).filter(|source| *source != document.source).map_or(document.clone(), |source| document.with_source(source)));
+    for Fix { title, steps, .. } in fixes {
+        for step in steps {
+            match step {
+                Step::Edit(edit) => edits.push(edit),
+                Step::Revert(version) => file.now = redacted(&file, version).or(file.now),
+                Step::Copy { version, path: wanted } => {
+                    let Some(after) = redacted(&file, version) else { continue };
+                    let copy = free_path(project, &wanted);
+                    let kind = if file.kind == Kind::Handoff { Kind::Archive } else { file.kind };
+                    project.put(File { is_tracked: false, ..File::new(&copy, kind, None, Some(after.clone())) });
+                    repairs.insert(copy.clone(), Repair { path: copy, before: None, after, titles: vec![(title.clone(), 1)], copy_of: Some(path.to_owned()) });
+                }
+            }
+        }
+        titles.push(title);
+    }
+    if let Some(model) = file.now.as_ref().or(file.before()).filter(|_| !edits.is_empty()) {
+        let source = if file.now.is_some() { Edit::apply(&model.source, edits) } else { Edit::apply(&model.source.with_text(String::new()), edits) };
+        file.now = Some(model.with_source(source));
+    }
+    if let Some(after) = file.now.clone().filter(|after| !before.as_ref().is_some_and(|before| Rc::ptr_eq(before, after))) {
+        let repair = repairs.entry(path.to_owned()).or_insert_with(|| Repair { path: path.to_owned(), before, after: after.clone(), titles: Vec::new(), copy_of: None });
+        repair.after = after;
+        for title in titles {
+            match repair.titles.iter_mut().find(|(known, _)| *known == title) {
+                Some((_, count)) => *count += 1,
+                None => repair.titles.push((title, 1)),
+            }
+        }
+        project.put(file);
+    }
+}
+
+/// `wanted`, or that path with a number added if it is taken.
+fn free_path(project: &Project, wanted: &str) -> String {
+    let (stem, extension) = split_extension(wanted);
+    let mut paths = std::iter::once(wanted.to_owned()).chain((2..usize::MAX).map(|number| format!("{stem}-{number}{extension}")));
+    paths.find(|path| project.file(path).is_none() && !project.repository.exists(path)).unwrap_or_default()
+}
+
+fn undo(project: &mut Project, repairs: &[Repair]) {
+    for repair in repairs {
+        match project.file(&repair.path).filter(|_| repair.copy_of.is_none()) {
+            Some(file) => project.put(File { now: repair.before.clone(), ..file.clone() }),
+            None => project.files.retain(|file| file.path != repair.path),
+        }
+    }
+}

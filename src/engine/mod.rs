@@ -1,0 +1,84 @@
+//! Runs the rules on a project in memory. A working tree, an index, a commit and a proposed edit all pass through here.
+
+mod dispatch;
+mod finding;
+mod fix;
+mod renames;
+mod suppress;
+#[cfg(test)]
+mod tests;
+
+use foldhash::HashMap;
+
+use crate::config::Policy;
+use crate::diagnostic::{Diagnostic, Finding, Severity, Skipped};
+use crate::kind::Kind;
+use crate::model::{File, Past, Project, Scope};
+use crate::rules::Rule;
+pub(crate) use fix::{Repair, Repairs, fix};
+pub(crate) use renames::follow_renames;
+
+/// A diagnostic that no setting silenced.
+struct Raised<'a> {
+    file: &'a File,
+    rule: &'static Rule,
+    severity: Severity,
+    diagnostic: Diagnostic,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    pub files: Vec<(String, Kind)>,
+    /// By path, then by position.
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<Skipped>,
+    /// How many findings were left out because the base had them too.
+    pub old_findings: usize,
+}
+
+impl Outcome {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn fails(&self, strict: bool) -> bool {
+        self.count(Severity::Error) > 0 || (strict && !self.findings.is_empty())
+    }
+}
+
+/// Which findings count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    /// Those that the base did not have.
+    New,
+}
+
+pub(crate) fn check(project: &Project, policy: &Policy, wanted: Wanted) -> Outcome {
+    let (mut raised, skipped) = dispatch::diagnose(project, policy);
+    let total = raised.len();
+    if wanted == Wanted::New && total > 0 {
+        drop_old(&mut raised, project, policy);
+    }
+    let files = project.files.iter().filter(|file| file.scope != Scope::Context).map(|file| (file.path.clone(), file.kind)).collect();
+    Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped }
+}
+
+/// Lints each parent as if it were the present, and drops what was found there, matched by content.
+fn drop_old(raised: &mut Vec<Raised>, project: &Project, policy: &Policy) {
+    let affected: foldhash::HashSet<String> = raised.iter().map(|raised| raised.file.path.clone()).collect();
+    let parents = project.files.iter().map(|file| file.past.parents.len()).max().unwrap_or(0);
+    for parent in 0..parents {
+        let as_it_was = |file: &File| {
+            let now = Some(file.past.parents.get(parent).or(file.before())?.clone());
+            let scope = if affected.contains(&file.path) { file.scope } else { Scope::Context };
+            Some(File { now, past: Past { is_unknown: true, ..Past::default() }, scope, ..file.clone() })
+        };
+        let base = Project { files: project.files.iter().filter_map(as_it_was).collect(), ..*project };
+        let mut old: HashMap<(&str, u64), usize> = HashMap::default();
+        for earlier in dispatch::diagnose(&base, policy).0.iter().filter(|earlier| !earlier.rule.group.is_history()) {
+            *old.entry((&earlier.file.path, finding::identity(earlier))).or_default() += 1;
+        }
+        raised.retain(|raised| old.get_mut(&(raised.file.path.as_str(), finding::identity(raised))).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
+    }
+}

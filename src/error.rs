@@ -1,0 +1,77 @@
+//! The tool's own errors: it could not do its job.
+
+use std::fmt::{self, Display};
+
+use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
+
+use crate::secrets::Scanner;
+use crate::source::{Span, printable};
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub(crate) struct Error {
+    message: String,
+    help: Option<String>,
+    place: Option<Box<(NamedSource<String>, Span)>>,
+}
+
+fn safe(text: &str) -> String {
+    printable(&Scanner::default().mask(text))
+}
+
+impl Error {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: safe(&message.to_string()), help: None, place: None }
+    }
+
+    pub fn help(self, help: impl Display) -> Self {
+        Self { help: Some(safe(&help.to_string())), ..self }
+    }
+
+    /// Shows `span` of the file at `path`, whose content is `text`.
+    pub fn at(self, path: &str, text: &str, span: Span) -> Self {
+        let secrets = Scanner::default().scan(text);
+        let [before, marked, after] = [Span::new(0, span.start), span, Span::new(span.end, text.len())].map(|part| printable(&crate::secrets::hide(text, part, &secrets)));
+        let span = Span::new(before.len(), before.len() + marked.len());
+        Self { place: Some(Box::new((NamedSource::new(path, before + &marked + &after), span))), ..self }
+    }
+
+    /// The message and its help, for a reader that takes plain text.
+    pub fn plain(&self) -> String {
+        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}. {help}", self.message))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Diagnostic for Error {
+    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        Some(Box::new(self.help.as_ref()?))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.place.as_ref()?.0)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(std::iter::once(LabeledSpan::underline(self.place.as_ref()?.1.range()))))
+    }
+}
+
+/// Says what was being done when a library call failed.
+pub(crate) trait Context<T> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
+}
+
+impl<T, E: Display> Context<T> for std::result::Result<T, E> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
+        self.map_err(|cause| Error::new(format!("{}: {cause}", doing())))
+    }
+}

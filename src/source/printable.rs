@@ -1,0 +1,29 @@
+use std::fmt::Write;
+
+/// Whether a terminal would act on `letter`, or a reader would miss it.
+fn is_unprintable(letter: char) -> bool {
+    (letter.is_control() && !matches!(letter, '\n' | '\t')) || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// `text` with control and hidden characters spelled out, and with LF line ends.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\r' if letters.peek().is_none_or(|next| *next == '\n') => {}
+            '\u{E0000}'..='\u{E01EF}' => {
+                while letters.next_if(|next| ('\u{E0000}'..='\u{E01EF}').contains(next)).is_some() {}
+                shown.push_str("<hidden>");
+            }
+            _ if is_unprintable(letter) => _ = write!(shown, "<U+{:04X}>", u32::from(letter)),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}
+
+#[test]
+fn an_escape_cannot_reach_the_terminal() {
+    assert_eq!(printable("a\x1b[2J\rb\r\n\u{9b}\tc"), "a<U+001B>[2J<U+000D>b\n<U+009B>\tc");
+}

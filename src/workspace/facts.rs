@@ -1,0 +1,178 @@
+//! Answers the rules' questions about the repository, each only when it is asked.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+
+use super::listing::Listing;
+use super::{Git, ObjectId, Side, View, Workspace};
+use crate::error::Result;
+use crate::kind::split_extension;
+use crate::model::{Document, GitFacts, Relation, Repository};
+use crate::secrets::Scanner;
+
+/// How far back history is searched for a commit or a path.
+const MOST_COMMITS: usize = 1000;
+/// Where the entries of a log may have been moved to.
+const PROSE: [&str; 11] = ["", ".md", ".txt", ".markdown", ".mdx", ".rst", ".org", ".adoc", ".log", ".json", ".jsonl"];
+
+pub(crate) struct Facts<'a> {
+    workspace: &'a Workspace,
+    view: View,
+    index: Option<gix::index::File>,
+    /// The paths of the files that the project holds.
+    state: BTreeSet<String>,
+    scanner: Rc<Scanner>,
+    changed: OnceCell<Vec<Rc<Document>>>,
+    relations: RefCell<HashMap<String, Option<Relation>>>,
+    past_paths: OnceCell<Option<HashSet<String>>>,
+}
+
+impl<'a> Facts<'a> {
+    pub(super) fn new(workspace: &'a Workspace, view: View, index: Option<gix::index::File>, state: BTreeSet<String>, scanner: Rc<Scanner>) -> Self {
+        Self { workspace, view, index, state, scanner, changed: OnceCell::new(), relations: RefCell::default(), past_paths: OnceCell::new() }
+    }
+
+    /// The commits that the view builds on, newest first.
+    fn tips(&self, git: &Git) -> Vec<ObjectId> {
+        match self.view.now {
+            Side::Commit(id) => vec![id],
+            _ => git.head().ok().flatten().into_iter().chain(self.view.parents.iter().skip(1).copied()).collect(),
+        }
+    }
+
+    fn find_changed(&self, git: &Git) -> Result<Vec<Rc<Document>>> {
+        let wanted = |path: &str| PROSE.contains(&split_extension(path).1.to_ascii_lowercase().as_str()) && !self.state.contains(path);
+        let (mut base, mut present) = (Listing::new(), Listing::new());
+        match (self.view.now, &self.index) {
+            (Side::Commit(id), _) => git.list_tree(git.commit(id)?.tree, "", &wanted, None, &mut present)?,
+            (_, Some(index)) => present = git.list_index(index, &wanted)?,
+            _ => {}
+        }
+        if let Some(parent) = self.view.parents.first() {
+            git.list_tree(git.commit(*parent)?.tree, "", &wanted, self.index.as_ref().and_then(|index| Some((index.tree()?, &present))), &mut base)?;
+        }
+        let mut documents = Vec::new();
+        for (path, entry) in present.iter().filter(|(_, entry)| !entry.is_link) {
+            let old = base.get(path).map(|old| old.id);
+            let source = match self.view.now {
+                Side::Disk if !entry.is_sparse && !self.workspace.matches_stat(path, entry) => {
+                    self.workspace.read_bytes(path).ok().flatten().filter(|bytes| git.blob_id(bytes) != old).map(crate::source::Source::decode)
+                }
+                _ if old != Some(entry.id) && !entry.is_intended => Some(git.blob(entry.id)?),
+                _ => None,
+            };
+            documents.extend(source.map(|source| Document::new(source, &self.scanner)));
+        }
+        Ok(documents)
+    }
+
+    fn find_relation(&self, git: &Git, commit: &str) -> Option<Relation> {
+        let (tips, shallow) = (self.tips(git), git.shallow_commits());
+        let unknown = if shallow.is_empty() { Relation::Stranger } else { Relation::Undecided };
+        let Some(wanted) = git.resolve(commit) else { return (!tips.is_empty()).then_some(unknown) };
+        let (mut queue, mut seen) = (VecDeque::from(tips.clone()), HashSet::default());
+        let mut commits_since = 0;
+        while let Some(id) = queue.pop_front().filter(|_| commits_since < MOST_COMMITS) {
+            if id == wanted {
+                return Some(Relation::Ancestor { commits_since });
+            }
+            commits_since += 1;
+            queue.extend(git.commit(id).ok()?.parents.into_iter().filter(|parent| !shallow.contains(&id) && seen.insert(*parent)));
+        }
+        let is_ancestor = !queue.is_empty() && tips.iter().any(|tip| git.merge_base(wanted, *tip) == Some(wanted));
+        Some(if is_ancestor { Relation::Ancestor { commits_since } } else { unknown })
+    }
+
+    /// The first-parent history, as each commit's time and tree with its parent's tree.
+    fn lineage(&self, git: &'a Git, start: Option<ObjectId>) -> impl Iterator<Item = (Timestamp, [Option<ObjectId>; 2])> {
+        let mut next = start.and_then(|id| git.commit(id).ok());
+        let shallow = git.shallow_commits();
+        let mut id = start;
+        let steps = std::iter::from_fn(move || {
+            let commit = next.take()?;
+            id = commit.parents.first().copied().filter(|_| !id.is_some_and(|id| shallow.contains(&id)));
+            next = id.and_then(|parent| git.commit(parent).ok());
+            Some((commit.time, [next.as_ref().map(|parent| parent.tree), Some(commit.tree)]))
+        });
+        steps.take(MOST_COMMITS)
+    }
+
+    /// Every path that recent commits changed. `None` if older commits are missing.
+    fn find_past_paths(&self, git: &'a Git) -> Option<HashSet<String>> {
+        let mut paths = HashSet::default();
+        for (_, trees) in self.lineage(git, self.tips(git).first().copied()).take(200) {
+            git.diff_trees(trees, "", &mut |path, _| _ = paths.insert(path)).ok()?;
+        }
+        git.shallow_commits().is_empty().then_some(paths)
+    }
+}
+
+impl Repository for Facts<'_> {
+    fn other_changed_files(&self) -> &[Rc<Document>] {
+        // If they cannot be read, entries that moved there are reported as lost: never the other way round.
+        self.changed.get_or_init(|| self.workspace.git.as_ref().and_then(|git| self.find_changed(git).ok()).unwrap_or_default())
+    }
+
+    fn relation(&self, commit: &str) -> Option<Relation> {
+        *self.relations.borrow_mut().entry(commit.to_owned()).or_insert_with(|| self.find_relation(self.workspace.git.as_ref()?, commit))
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.workspace.exists(path)
+    }
+
+    fn ever_existed(&self, path: &str) -> Option<bool> {
+        let git = self.workspace.git.as_ref()?;
+        let needle = format!("/{path}/");
+        let holds = |known: &str| known.contains(path) && format!("/{known}/").contains(&needle);
+        let is_tracked = self.index.as_ref().is_some_and(|index| index.entries().iter().any(|entry| std::str::from_utf8(entry.path(index)).is_ok_and(holds)));
+        Some(self.exists(path) || is_tracked || self.past_paths.get_or_init(|| self.find_past_paths(git)).as_ref()?.iter().any(|known| holds(known)))
+    }
+
+    fn facts(&self) -> Option<GitFacts> {
+        self.workspace.git.as_ref().map(Git::facts)
+    }
+
+    fn is_dirty(&self, except: &str) -> Option<bool> {
+        self.workspace.git.as_ref()?.is_dirty(except).ok()
+    }
+
+    fn committed_at(&self, path: &str) -> Option<Timestamp> {
+        let git = self.workspace.git.as_ref()?;
+        let version = |tree: Option<ObjectId>| git.child_at(tree?, path).ok()?;
+        self.lineage(git, self.view.parents.first().copied()).find(|(_, [parent, own])| version(*parent) != version(*own)).map(|(time, _)| time)
+    }
+
+    fn instructions(&self) -> Option<String> {
+        let files = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules"].map(str::to_owned);
+        let rules = self.workspace.list_deep(".cursor/rules/").into_iter().filter(|path| path.ends_with(".mdc"));
+        Some(files.into_iter().chain(rules).filter_map(|path| self.workspace.read(&path)).map(|source| source.text).collect())
+    }
+}
+
+impl Git {
+    pub fn facts(&self) -> GitFacts {
+        let remote = self.setting("remote.origin.url");
+        let from_remote = remote.as_deref().and_then(|url| url.trim_end_matches('/').rsplit(['/', ':', '\\']).next()).map(|name| name.trim_end_matches(".git").to_owned());
+        let from_folder = || self.root.file_name().map(|name| name.to_string_lossy().into_owned());
+        GitFacts {
+            repo: from_remote.filter(|name| !name.is_empty() && !name.contains(['@', '?'])).or_else(from_folder).unwrap_or_else(|| "unknown".to_owned()),
+            branch: self.branch().unwrap_or_else(|| "HEAD".to_owned()),
+            head: self.head().ok().flatten().map_or("unborn".to_owned(), |id| self.short_id(id)),
+        }
+    }
+
+    /// The shortest prefix, from 7 digits, that names the commit. One that YAML would read as a number is extended.
+    pub fn short_id(&self, id: ObjectId) -> String {
+        let full = id.to_string();
+        (7..full.len()).map(|length| &full[..length]).find(|short| short.parse::<f64>().is_err() && self.resolve(short) == Some(id)).unwrap_or(&full).to_owned()
+    }
+
+    pub fn is_dirty(&self, except: &str) -> Result<bool> {
+        Ok(!self.run(&["status", "--porcelain", "--", ".", &format!(":(exclude,literal){except}")])?.is_empty())
+    }
+}

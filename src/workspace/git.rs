@@ -1,0 +1,152 @@
+//! Reads git through gix. The `git` program is asked only for what gix cannot do.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub(crate) use gix::ObjectId;
+use gix::objs::Kind as ObjectKind;
+use jiff::Timestamp;
+
+use crate::error::{Context, Error, Result};
+use crate::source::{Defect, MAX_FILE_BYTES, Source};
+
+pub(crate) struct Git {
+    pub(super) repo: gix::Repository,
+    pub root: PathBuf,
+    /// gix cannot read these refs.
+    is_reftable: bool,
+}
+
+pub(crate) struct Commit {
+    pub tree: ObjectId,
+    pub parents: Vec<ObjectId>,
+    pub time: Timestamp,
+    pub subject: String,
+}
+
+impl Git {
+    /// `None` outside a repository.
+    pub fn discover(start: &Path) -> Result<Option<Self>> {
+        if std::env::var_os("GIT_DIR").is_none() && !start.ancestors().any(|folder| folder.join(".git").exists()) {
+            return Ok(None);
+        }
+        let mut repo = gix::discover_with_environment_overrides(start).context(|| "cannot open the git repository")?;
+        repo.object_cache_size(4 * 1024 * 1024);
+        let root = dunce::canonicalize(repo.workdir().unwrap_or(start)).context(|| "cannot open the working tree")?;
+        let is_reftable = repo.common_dir().join("reftable").is_dir();
+        Ok(Some(Self { repo, root, is_reftable }))
+    }
+
+    /// This worktree's own git folder.
+    pub fn folder(&self) -> &Path {
+        self.repo.git_dir()
+    }
+
+    /// The git folder that all worktrees share.
+    pub fn common_folder(&self) -> &Path {
+        self.repo.common_dir()
+    }
+
+    /// Runs the `git` program, and gives what it printed or else why it failed.
+    pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let mut command = Command::new("git");
+        command.arg("--no-optional-locks").args(arguments).current_dir(&self.root).stdin(Stdio::null()).env("GIT_TERMINAL_PROMPT", "0");
+        let output = command.output().context(|| "cannot run git")?;
+        if output.status.success() { Ok(output.stdout) } else { Err(Error::new(format!("`git {}` failed: {}", arguments.join(" "), String::from_utf8_lossy(&output.stderr).trim()))) }
+    }
+
+    /// As `run`, for text.
+    pub fn ask(&self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run(arguments)?).trim_end().to_owned())
+    }
+
+    /// The commit that `revision` names, if this clone has it.
+    pub fn resolve(&self, revision: &str) -> Option<ObjectId> {
+        let peeled = format!("{revision}^{{commit}}");
+        if self.is_reftable {
+            return self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &peeled]).ok()?.parse().ok();
+        }
+        self.repo.rev_parse_single(peeled.as_str()).ok().map(|id| id.detach())
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<ObjectId>> {
+        if self.is_reftable {
+            self.run(&["rev-parse", "--git-dir"])?;
+            return Ok(self.resolve("HEAD"));
+        }
+        Ok(self.repo.head().context(|| "cannot read HEAD")?.id().map(|id| id.detach()))
+    }
+
+    /// `None` when HEAD is detached.
+    pub fn branch(&self) -> Option<String> {
+        if self.is_reftable {
+            return self.ask(&["symbolic-ref", "--quiet", "--short", "HEAD"]).ok();
+        }
+        Some(self.repo.head_name().ok()??.shorten().to_string())
+    }
+
+    /// The other parents of the merge in progress. Before a clean merge is committed, only the environment names them.
+    pub fn merge_heads(&self) -> Vec<ObjectId> {
+        let recorded = std::fs::read_to_string(self.folder().join("MERGE_HEAD")).unwrap_or_default();
+        let mut heads: Vec<ObjectId> = recorded.lines().filter_map(|line| line.parse().ok()).collect();
+        if heads.is_empty() {
+            heads.extend(std::env::vars_os().filter_map(|(name, _)| self.resolve(name.to_str()?.strip_prefix("GITHEAD_")?)));
+        }
+        heads
+    }
+
+    pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
+        if one == other { Some(one) } else { self.repo.merge_base(one, other).ok().map(|id| id.detach()) }
+    }
+
+    /// The commits whose parents a shallow clone lacks.
+    pub fn shallow_commits(&self) -> Vec<ObjectId> {
+        self.repo.shallow_commits().ok().flatten().map(|commits| commits.iter().copied().collect()).unwrap_or_default()
+    }
+
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.repo.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    pub(super) fn object(&self, id: ObjectId, kind: ObjectKind) -> Result<Vec<u8>> {
+        let unreadable = || format!("cannot read the git object {id}");
+        match self.repo.try_find_object(id).context(unreadable)? {
+            Some(mut object) if object.kind == kind => Ok(std::mem::take(&mut object.data)),
+            // A partial clone fetches it from its own remote.
+            _ => self.run(&["cat-file", &kind.to_string(), &id.to_string()]).map_err(|_| Error::new(format!("the git object {id} is missing")).help("Run `git fsck`, or `git fetch --refetch` in a partial clone.")),
+        }
+    }
+
+    pub fn commit(&self, id: ObjectId) -> Result<Commit> {
+        let data = self.object(id, ObjectKind::Commit)?;
+        let commit = gix::objs::CommitRef::from_bytes(&data, id.kind()).context(|| format!("cannot read the commit {id}"))?;
+        let seconds = commit.committer().map(|committer| committer.seconds()).unwrap_or_default();
+        Ok(Commit { tree: commit.tree(), parents: commit.parents().collect(), time: Timestamp::from_second(seconds).unwrap_or_default(), subject: commit.message_summary().to_string() })
+    }
+
+    pub(super) fn blob_size(&self, id: ObjectId) -> Option<u64> {
+        Some(self.repo.try_find_header(id).ok()??.size())
+    }
+
+    pub(super) fn blob(&self, id: ObjectId) -> Result<Source> {
+        if self.blob_size(id).is_some_and(|size| size > MAX_FILE_BYTES) {
+            return Ok(Source::unread(Defect::TooLarge { id: Some(id.to_string()) }));
+        }
+        Ok(Source::decode(self.object(id, ObjectKind::Blob)?))
+    }
+
+    /// The id that `bytes` would have as a file.
+    pub(super) fn blob_id(&self, bytes: &[u8]) -> Option<ObjectId> {
+        gix::objs::compute_hash(self.repo.object_hash(), ObjectKind::Blob, bytes).ok()
+    }
+
+    /// The index that a commit would be made from.
+    pub(super) fn index(&self) -> Result<gix::index::File> {
+        let path = std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path));
+        // Verifying the checksum of a large index would take longer than all the rest.
+        let skip_checksum = path.metadata().is_ok_and(|metadata| metadata.len() > 256 * 1024);
+        let index = gix::index::File::at_or_default(&path, self.repo.object_hash(), skip_checksum, gix::index::decode::Options::default());
+        index.map_err(|cause| Error::new(format!("cannot read the git index: {cause}")).help("If `git status` fails too, delete the index file and run `git reset`."))
+    }
+}

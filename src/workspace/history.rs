@@ -1,0 +1,124 @@
+//! Walks commits, and loads each one that touches a state file as a change of its own.
+
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+use gix::objs::Kind as ObjectKind;
+
+use super::classify::may_be_state;
+use super::git::Commit;
+use super::{Git, Loaded, ObjectId, Request, Side, View, Workspace};
+use crate::config::Policy;
+use crate::error::Result;
+use crate::kind::CONFIG_PATH;
+
+pub(crate) struct Walk<'a> {
+    workspace: &'a Workspace,
+    git: &'a Git,
+    policy: Policy,
+    /// Newest first.
+    pub commits: Vec<(ObjectId, Rc<Commit>)>,
+    /// Commits of a shallow clone whose parents are missing, so that they cannot be judged.
+    pub cut_off: Vec<ObjectId>,
+    by_id: HashMap<ObjectId, Rc<Commit>>,
+    /// The logs that have been loaded once, and so are on the list of files.
+    seen: HashSet<String>,
+    /// A version of a log is read as one commit's past and then as the next one's present.
+    last_blob: Option<(ObjectId, Vec<u8>)>,
+}
+
+impl Workspace {
+    /// The commits that `tips` reach and `hidden` do not, judged by today's config.
+    pub fn walk(&self, tips: &[ObjectId], hidden: &[ObjectId], request: &Request, rules: &[&'static str]) -> Result<Walk<'_>> {
+        let git = self.require_git("walking history")?;
+        let policy = self.policy(&View { now: Side::Disk, parents: Vec::new(), ancestor: None }, None, request)?.restricted_to(rules);
+        let shallow = git.shallow_commits();
+        let mut walk = Walk { workspace: self, git, policy, commits: Vec::new(), cut_off: Vec::new(), by_id: HashMap::default(), seen: HashSet::default(), last_blob: None };
+        let ids: Vec<ObjectId> = if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
+        for id in ids {
+            let commit = walk.commit(id)?;
+            if shallow.contains(&id) && !commit.parents.is_empty() { walk.cut_off.push(id) } else { walk.commits.push((id, commit)) }
+        }
+        Ok(walk)
+    }
+}
+
+impl Git {
+    fn between(&self, tips: &[ObjectId], hidden: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        use crate::error::Context;
+        let walk = self.repo.rev_walk(tips.iter().copied()).with_hidden(hidden.iter().copied()).all().context(|| "cannot walk history")?;
+        walk.map(|info| info.map(|info| info.id).context(|| "cannot walk history")).collect()
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn commit(&mut self, id: ObjectId) -> Result<Rc<Commit>> {
+        if !self.by_id.contains_key(&id) {
+            self.by_id.insert(id, Rc::new(self.git.commit(id)?));
+        }
+        Ok(self.by_id[&id].clone())
+    }
+
+    /// All of history, newest first. Unlike a general walk, it reads each commit once.
+    fn reach(&mut self, tips: &[ObjectId], shallow: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        let (mut ids, mut queue, mut found) = (Vec::new(), BinaryHeap::new(), tips.to_vec());
+        loop {
+            for id in found.drain(..).filter(|id| !self.by_id.contains_key(id)).collect::<HashSet<_>>() {
+                queue.push((self.commit(id)?.time, id));
+            }
+            let Some((_, id)) = queue.pop() else { return Ok(ids) };
+            ids.push(id);
+            found.extend(self.by_id[&id].parents.iter().filter(|_| !shallow.contains(&id)));
+        }
+    }
+
+    /// The change that the commit at `at` made. `None` if it cannot have lost or leaked anything.
+    pub fn change(&mut self, at: usize) -> Result<Option<Loaded<'a>>> {
+        let (id, commit) = self.commits[at].clone();
+        let mut trees: Vec<Option<ObjectId>> = commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
+        trees.resize(trees.len().max(1), None);
+        let mut changed: Vec<(String, [Option<ObjectId>; 2])> = Vec::new();
+        for tree in trees {
+            let is_of_interest = |path: &str| may_be_state(path) || path == CONFIG_PATH || self.policy.now.declared_kind(path).is_some();
+            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, ids| changed.extend(is_of_interest(&path).then_some((path, ids))))?;
+        }
+        let mut is_harmless = true;
+        for (path, ids) in &changed {
+            is_harmless = is_harmless && self.seen.contains(path) && self.only_gained_clean_lines(*ids)?;
+        }
+        if is_harmless {
+            return Ok(None);
+        }
+        let only: HashSet<String> = changed.into_iter().map(|(path, _)| path).collect();
+        let policy = match commit.parents.first().filter(|_| only.contains(CONFIG_PATH)) {
+            Some(parent) => {
+                let config = |commit: ObjectId| self.git.config_at(commit, CONFIG_PATH).map(Option::unwrap_or_default);
+                self.policy.with_licences_of(&config(id)?, &config(*parent)?)
+            }
+            None => self.policy.clone(),
+        };
+        let view = View::new(self.git, Side::Commit(id), commit.parents.clone());
+        let loaded = self.workspace.load_with(&view, &Request { only: Some(only), ..Request::default() }, policy, None)?;
+        self.seen.extend(loaded.files.iter().filter(|file| file.kind.is_log() && !crate::kind::is_json(&file.path)).map(|file| file.path.clone()));
+        Ok(Some(loaded))
+    }
+
+    /// Whether the new version is the old one with whole lines put in at one place, and no secret near them.
+    fn only_gained_clean_lines(&mut self, ids: [Option<ObjectId>; 2]) -> Result<bool> {
+        const NEAR: usize = 256;
+        let [Some(old_id), Some(new_id)] = ids else { return Ok(false) };
+        if self.git.blob_size(old_id).is_none_or(|size| size > crate::source::MAX_FILE_BYTES) {
+            return Ok(false);
+        }
+        let cached = self.last_blob.take().filter(|(id, _)| *id == new_id).map(|(_, bytes)| bytes);
+        let new = cached.map_or_else(|| self.git.object(new_id, ObjectKind::Blob), Ok)?;
+        let old = &self.last_blob.insert((old_id, self.git.object(old_id, ObjectKind::Blob)?)).1;
+        let same = old.chunks(NEAR).zip(new.chunks(NEAR)).take_while(|(old, new)| old == new).count() * NEAR;
+        let same = same.min(old.len()) + old.iter().zip(&new).skip(same).take_while(|(old, new)| old == new).count();
+        let start = memchr::memrchr(b'\n', &old[..same]).map_or(0, |at| at + 1);
+        let Some(end) = (new.len() + start).checked_sub(old.len()).filter(|end| *end > start && new[*end - 1] == b'\n' && new[*end..] == old[start..]) else { return Ok(false) };
+        let around = String::from_utf8_lossy(&new[start.saturating_sub(NEAR)..new.len().min(end + NEAR)]);
+        Ok(!around.contains('\0') && self.policy.scanner(true).scan(&around).is_empty())
+    }
+}

@@ -1,0 +1,64 @@
+use crate::error::{Error, Result};
+use crate::workspace::{Git, ObjectId, Workspace};
+
+/// Where the present version of each file is read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Disk,
+    Index,
+    Commit(ObjectId),
+}
+
+/// What is compared with what.
+#[derive(Clone, Debug)]
+pub(crate) struct View {
+    pub now: Side,
+    /// Empty outside git and before the first commit. More than one in a merge.
+    pub parents: Vec<ObjectId>,
+    /// The merge base of several parents.
+    pub ancestor: Option<ObjectId>,
+}
+
+impl View {
+    pub fn new(git: &Git, now: Side, parents: Vec<ObjectId>) -> Self {
+        let ancestor = parents.iter().copied().map(Some).reduce(|base, parent| git.merge_base(base?, parent?)).flatten().filter(|_| parents.len() > 1);
+        Self { now, parents, ancestor }
+    }
+
+    /// Against HEAD, and during a merge against every parent.
+    pub fn since_head(workspace: &Workspace, now: Side) -> Result<Self> {
+        let git = if now == Side::Index { Some(workspace.require_git("`--staged`")?) } else { workspace.git.as_ref() };
+        let Some(git) = git else { return Ok(Self { now, parents: Vec::new(), ancestor: None }) };
+        let parents = git.head()?.map(|head| std::iter::once(head).chain(git.merge_heads().into_iter().filter(|other| *other != head)).collect());
+        Ok(Self::new(git, now, parents.unwrap_or_default()))
+    }
+
+    /// Against the merge base of `revision` and the commit in view.
+    pub fn since(workspace: &Workspace, now: Side, revision: &str) -> Result<Self> {
+        let git = workspace.require_git("`--base`")?;
+        let base = git.require(revision)?;
+        let tip = if let Side::Commit(id) = now { Some(id) } else { git.head()? };
+        let merge_base = tip.and_then(|tip| git.merge_base(base, tip)).ok_or_else(|| {
+            let help = if git.shallow_commits().is_empty() { "Name a revision that shares history with HEAD." } else { "This clone is shallow. Run `git fetch --unshallow`." };
+            Error::new(format!("`{revision}` and HEAD have no common commit here")).help(help)
+        })?;
+        Ok(Self { now, parents: vec![merge_base], ancestor: None })
+    }
+}
+
+impl Git {
+    /// The commit that a person asked for, or how to get it.
+    pub fn require(&self, revision: &str) -> Result<ObjectId> {
+        self.resolve(revision).ok_or_else(|| {
+            let is_shallow = !self.shallow_commits().is_empty();
+            let unshallow = if is_shallow { " --unshallow" } else { "" };
+            let command = match revision.split_once('/').filter(|(remote, _)| *remote == "origin" || self.setting(&format!("remote.{remote}.url")).is_some()) {
+                _ if revision.contains(['~', '^']) => format!("git fetch{unshallow}"),
+                Some((remote, branch)) => format!("git fetch{unshallow} {remote} {branch}:refs/remotes/{remote}/{branch}"),
+                None if revision.bytes().all(|byte| byte.is_ascii_hexdigit()) => format!("git fetch{unshallow} origin {revision}"),
+                None => format!("git fetch{unshallow} origin {revision}:{revision}"),
+            };
+            Error::new(format!("this clone has no commit `{revision}`")).help(format!("Check the name, or fetch it: `{command}`"))
+        })
+    }
+}

@@ -187,8 +187,7 @@ pub(crate) struct Excerpt {
     pub text: String,
     pub marked: Span,
     pub label: String,
-    /// Whether it shows the version before the change.
-    pub earlier: bool,
+    pub version: Version,
 }
 
 /// The commit that an audit blames.

@@ -1,14 +1,32 @@
-mod diagnostic;
+//! Checks and repairs the files in which coding agents keep their memory.
+//!
+//! The interface is the command line and its JSON output; [`run`] is the whole library API.
+
+mod agents;
+mod commands;
 mod config;
+mod diagnostic;
 mod engine;
 mod error;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod kind;
-mod rules;
-mod workspace;
+mod mcp;
 mod model;
+mod output;
+mod recover;
+mod rules;
 mod secrets;
 mod source;
 mod syntax;
 #[cfg(test)]
 mod testing;
 mod time;
+mod workflow;
+mod workspace;
+
+/// Runs the command line `arguments`, of which the first is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {
+    commands::run(arguments.into_iter().collect())
+}

@@ -13,11 +13,25 @@ use crate::source::{Span, shorten};
 /// `--select` and `--ignore`. A person typed them, so they apply as they are.
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
-    /// Empty for all rules that the config leaves on.
+    /// Empty for all rules that the config leaves on. A rule that is named here runs even if it is off.
     pub select: Vec<&'static str>,
     pub ignore: Vec<&'static str>,
-    /// Whether a selected rule that is off is turned on.
-    pub enables: bool,
+}
+
+impl Selection {
+    /// Each word is a rule's name, the start of several, or `ALL`.
+    pub fn parse(select: &[String], ignore: &[String]) -> Result<Self, String> {
+        let expand = |words: &[String]| {
+            let mut names = Vec::new();
+            for word in words.iter().map(|word| word.trim()) {
+                let prefix = format!("{}-", word.trim_end_matches(['*', '-']));
+                let family: Vec<&str> = rules::ALL.iter().map(|rule| rule.name).filter(|name| word == "ALL" || name.starts_with(&prefix)).collect();
+                names.extend(if family.is_empty() { vec![rules::named(word)?.name] } else { family });
+            }
+            Ok::<_, String>(names)
+        };
+        Ok(Self { select: expand(select)?, ignore: expand(ignore)? })
+    }
 }
 
 #[derive(Clone)]
@@ -67,8 +81,7 @@ impl Policy {
 
     /// Only these rules, at the level that the config gives them.
     pub fn restricted_to(mut self, names: &[&'static str]) -> Self {
-        let is_chosen = |name: &&str| self.selection.select.is_empty() || self.selection.select.contains(name);
-        self.selection.ignore.extend(rules::ALL.iter().map(|rule| rule.name).filter(|name| !names.contains(name) || !is_chosen(name)).collect::<Vec<_>>());
+        self.selection.ignore.extend(rules::ALL.iter().map(|rule| rule.name).filter(|name| !names.contains(name)));
         self
     }
 
@@ -77,7 +90,7 @@ impl Policy {
     }
 
     pub fn severity(&self, rule: &Rule, file: &File) -> Severity {
-        let Selection { select, ignore, enables } = &self.selection;
+        let Selection { select, ignore } = &self.selection;
         let is_in_scope = file.scope == Scope::Full || (file.scope == Scope::Protected && rule.group.is_protected());
         if !is_in_scope || ignore.contains(&rule.name) || !(select.is_empty() || select.contains(&rule.name)) {
             return Severity::Off;
@@ -85,7 +98,7 @@ impl Policy {
         let holds_over = rule.group.is_protected() && (!file.past.parents.is_empty() || std::ptr::eq(file, &self.file));
         let earlier = self.before.as_ref().filter(|_| holds_over).map(|before| before.severity(rule, Some(&file.path)));
         match self.now.severity(rule, Some(&file.path)).max(earlier.unwrap_or(Severity::Off)) {
-            Severity::Off if *enables && !select.is_empty() => rule.severity.max(Severity::Warning),
+            Severity::Off if !select.is_empty() => rule.severity.max(Severity::Warning),
             severity => severity,
         }
     }

@@ -52,7 +52,7 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
             let related = diagnostic.related.as_ref().and_then(|related| {
                 let (document, parent) = (file.version(related.version)?, if let Version::Before(parent) = related.version { Some(parent) } else { None });
                 let position = related_locators.entry(parent).or_insert_with(|| Locator::new(document.text())).locate(related.span.start);
-                excerpt(document, related.span, position, &related.label, parent.is_some())
+                excerpt(document, related.span, position, &related.label, related.version)
             });
             findings.push(Finding {
                 rule: rule.name,
@@ -62,7 +62,7 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
                 end: locator.clone().locate(diagnostic.span.end),
                 message,
                 help: clean(&diagnostic.help),
-                excerpt: file.now.as_ref().and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, false)),
+                excerpt: file.now.as_ref().and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, Version::Now)),
                 related,
                 fix: diagnostic.fix.as_ref().map(|fix| (fix.safety, fix.title.clone())),
                 fingerprint: stable_hash(&[&key.to_string(), &occurrence.to_string()]),
@@ -75,7 +75,7 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
     findings
 }
 
-fn excerpt(document: &Document, span: Span, position: Position, label: &str, earlier: bool) -> Option<Box<Excerpt>> {
+fn excerpt(document: &Document, span: Span, position: Position, label: &str, version: Version) -> Option<Box<Excerpt>> {
     let text = Some(document.text()).filter(|text| !text.trim_start().is_empty())?;
     let (mut position, mut start) = (position, text.floor_char_boundary(span.start));
     // A gap at the very end is shown after the last line.
@@ -91,6 +91,6 @@ fn excerpt(document: &Document, span: Span, position: Position, label: &str, ear
     let [head, marked, tail] = [before, Span::new(start, end), after].map(|part| if part.is_empty() { String::new() } else { printable(&document.masked(part)) });
     let head = if before.start > 0 && !text[..before.start].ends_with('\n') { format!("…{head}") } else { head };
     let tail = if after.end < text.len() && !text[after.end..].starts_with('\n') { tail + "…" } else { tail };
-    let label = if end < span.end.min(text.trim_end().len()) && earlier { format!("{label} (and more)") } else { label.to_owned() };
-    Some(Box::new(Excerpt { position, marked: Span::new(head.len(), head.len() + marked.len()), text: head + &marked + &tail, label, earlier }))
+    let label = if end < span.end.min(text.trim_end().len()) && version != Version::Now { format!("{label} (and more)") } else { label.to_owned() };
+    Some(Box::new(Excerpt { position, marked: Span::new(head.len(), head.len() + marked.len()), text: head + &marked + &tail, label, version }))
 }

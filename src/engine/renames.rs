@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::kind::{Kind, file_name};
 use crate::model::log::{self, Log};
-use crate::model::{Document, File, Scope};
+use crate::model::{Document, File, Past, Scope};
 
 /// Comparing logs costs time, so only this many are tried for each deleted one.
 const CANDIDATES: usize = 8;
@@ -35,7 +35,7 @@ pub(crate) fn follow_renames(files: &mut Vec<File>) {
         let identical = by_content.get_mut(&(files[old].kind, letters(&before))).and_then(Vec::pop).filter(is_free);
         let mut others = by_kind.get(&files[old].kind).into_iter().flatten().copied().take(CANDIDATES).filter(is_free);
         if let Some(new) = identical.or_else(|| others.find(|new| continues(&files[*new], &files[old], &before))) {
-            files[new].past = files[old].past.clone();
+            files[new].past = Past { renamed_from: Some(files[old].path.clone()), ..files[old].past.clone() };
             if files[new].scope == Scope::Context {
                 files[new].scope = files[old].scope;
             }

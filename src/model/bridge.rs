@@ -281,6 +281,11 @@ impl<'a> Bridge<'a> {
         }
     }
 
+    /// Adds lines to a section, in place of its `_(none)_` if it has nothing else.
+    pub fn append_to_section(&self, part: Part, lines: &str) -> Edit {
+        self.said(part).map_or_else(|| self.set_section(part, lines), |said| Edit::insert(said.end, format!("\n{lines}")))
+    }
+
     /// Replaces a frontmatter value, or adds the field. `None` if the frontmatter cannot be edited safely.
     pub fn set_field(&self, key: &str, value: &str) -> Option<Edit> {
         let (text, block) = (self.document.text(), self.frontmatter.filter(|block| block.is_closed)?);

@@ -15,6 +15,8 @@ pub(crate) struct Past {
     pub parents: Vec<Rc<Document>>,
     /// In a merge, the file at the merge base.
     pub ancestor: Option<Rc<Document>>,
+    /// The path that it had in the base, if that was another.
+    pub renamed_from: Option<String>,
     /// Why there is nothing to compare with. `None` if the base was read, whether or not it had the file.
     pub gap: Option<&'static str>,
     /// Git will never know the file, so it cannot be told whether it is new.

@@ -10,7 +10,8 @@ use super::classify::may_be_state;
 use super::git::Commit;
 use super::{Git, Loaded, ObjectId, Request, Side, View, Workspace};
 use crate::config::Policy;
-use crate::error::Result;
+use crate::diagnostic::{Finding, Version};
+use crate::error::{Context, Result};
 use crate::kind::CONFIG_PATH;
 
 pub(crate) struct Walk<'a> {
@@ -32,7 +33,7 @@ impl Workspace {
     /// The commits that `tips` reach and `hidden` do not, judged by today's config.
     pub fn walk(&self, tips: &[ObjectId], hidden: &[ObjectId], request: &Request, rules: &[&'static str]) -> Result<Walk<'_>> {
         let git = self.require_git("walking history")?;
-        let policy = self.policy(&View { now: Side::Disk, parents: Vec::new(), ancestor: None }, None, request)?.restricted_to(rules);
+        let policy = self.present_policy(request)?.restricted_to(rules);
         let shallow = git.shallow_commits();
         let mut walk = Walk { workspace: self, git, policy, commits: Vec::new(), cut_off: Vec::new(), by_id: HashMap::default(), seen: HashSet::default(), last_blob: None };
         let ids: Vec<ObjectId> = if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
@@ -46,7 +47,6 @@ impl Workspace {
 
 impl Git {
     fn between(&self, tips: &[ObjectId], hidden: &[ObjectId]) -> Result<Vec<ObjectId>> {
-        use crate::error::Context;
         let walk = self.repo.rev_walk(tips.iter().copied()).with_hidden(hidden.iter().copied()).all().context(|| "cannot walk history")?;
         walk.map(|info| info.map(|info| info.id).context(|| "cannot walk history")).collect()
     }
@@ -71,6 +71,24 @@ impl<'a> Walk<'a> {
             ids.push(id);
             found.extend(self.by_id[&id].parents.iter().filter(|_| !shallow.contains(&id)));
         }
+    }
+
+    /// The newest commit that the walk builds on but does not hold.
+    pub fn fork_point(&self) -> Option<ObjectId> {
+        let walked: HashSet<ObjectId> = self.commits.iter().map(|(id, _)| *id).collect();
+        let outside = self.commits.iter().flat_map(|(_, commit)| &commit.parents).filter(|parent| !walked.contains(*parent));
+        outside.copied().reduce(|newest, other| if self.git.merge_base(newest, other) == Some(newest) { other } else { newest })
+    }
+
+    /// The commit and path at which the text that `finding` misses can still be read.
+    pub fn earlier_version(&self, at: usize, change: &Loaded, finding: &Finding) -> Option<(ObjectId, String)> {
+        let file = change.file(&finding.path)?;
+        let path = file.past.renamed_from.as_ref().unwrap_or(&file.path);
+        let Version::Before(parent) = finding.related.as_ref().map_or(Version::Before(0), |related| related.version) else { return None };
+        let wanted = &file.past.parents.get(parent)?.source;
+        let holds_it = |commit: &&ObjectId| self.git.file_at(**commit, path).is_ok_and(|source| source.as_ref() == Some(wanted));
+        let parents = &self.commits[at].1.parents;
+        parents.iter().filter(|_| parents.len() > 1).find(holds_it).or(parents.first()).map(|commit| (*commit, path.clone()))
     }
 
     /// The change that the commit at `at` made. `None` if it cannot have lost or leaked anything.

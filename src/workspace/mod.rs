@@ -23,6 +23,8 @@ pub(crate) use write::{Expect, write_file};
 pub(crate) struct Workspace {
     /// The top of the working tree, or outside git the folder that holds the state. Canonical.
     pub root: PathBuf,
+    /// The folder from which it was opened.
+    pub start: PathBuf,
     pub git: Option<Git>,
 }
 
@@ -35,7 +37,7 @@ impl Workspace {
         }
         let git = Git::discover(&start)?;
         let root = git.as_ref().map_or_else(|| root_without_git(&start), |git| git.root.clone());
-        Ok(Self { root, git })
+        Ok(Self { root, start, git })
     }
 
     pub fn here() -> Result<Self> {
@@ -45,6 +47,18 @@ impl Workspace {
     /// The git repository, which `purpose` cannot do without.
     pub fn require_git(&self, purpose: &str) -> Result<&Git> {
         self.git.as_ref().ok_or_else(|| Error::new(format!("{purpose} needs a git repository, and {} is not in one", self.root.display())))
+    }
+
+    /// `path`, which is from the root, as it must be typed in the starting folder.
+    pub fn seen_from_here(&self, path: &str) -> String {
+        "../".repeat(self.start.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count())) + path
+    }
+
+    /// Whether HEAD has this text at `path`, so that git can give it back.
+    pub fn is_committed(&self, path: &str, source: &crate::source::Source) -> Result<bool> {
+        let Some(git) = &self.git else { return Ok(false) };
+        let committed = git.head()?.map(|head| git.file_at(head, path)).transpose()?.flatten();
+        Ok(committed.is_some_and(|committed| committed.text.lines().eq(source.text.lines())))
     }
 
     /// `path` from the root, with `/`, or `None` if it lies outside. Links in its last part are not followed.

@@ -4,6 +4,8 @@ use foldhash::HashMap;
 use similar::TextMerge;
 
 use super::{Block, Direction, Fate, Log, Role, compare, gap_before};
+use crate::kind::Kind;
+use crate::model::Document;
 
 pub(crate) struct Merged {
     pub text: String,
@@ -18,7 +20,7 @@ pub(crate) struct Style {
 }
 
 /// A three-way merge of lines. With `join`, lines that both sides added at one place are all kept, ours first.
-pub(crate) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, join: bool) -> Merged {
+fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, join: bool) -> Merged {
     let merge = TextMerge::from_lines(base, ours, theirs);
     let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut merged = Merged { text: String::new(), conflicts: 0 };
@@ -37,6 +39,18 @@ pub(crate) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usi
         };
     }
     merged
+}
+
+/// Merges the base, our and their version of the file at `path`. What is no log after all is merged by lines.
+pub(crate) fn merge_file(versions: [&Document; 3], path: &str, marker_size: usize) -> Merged {
+    let name = crate::kind::file_name(path).to_lowercase();
+    let kinds = [("progress", Kind::Progress), ("decision", Kind::Decisions), ("rejection", Kind::Rejections)];
+    let kind = kinds.into_iter().find(|(word, _)| name.contains(word)).map_or(Kind::Log, |(_, kind)| kind);
+    let [base, ours, theirs] = versions.map(|document| Log::parse(document, kind));
+    if crate::kind::is_json(path) || (kind == Kind::Progress && base.is_status_page()) {
+        return merge_lines(base.text(), ours.text(), theirs.text(), marker_size, false);
+    }
+    merge(&base, &ours, &theirs, Style { marker_size, direction: Direction::usual_for(path) })
 }
 
 /// For each block of `base`, the block of `side` that it became. Standing sections are followed by their title.

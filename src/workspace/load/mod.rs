@@ -19,7 +19,7 @@ use crate::diagnostic::Skipped;
 use crate::engine::{self, Outcome, Wanted};
 use crate::error::{Error, Result};
 use crate::kind::Kind;
-use crate::model::{File, Project, Scope};
+use crate::model::{Document, File, Project, Scope};
 use reader::Reader;
 pub(crate) use view::{Side, View};
 
@@ -37,6 +37,7 @@ pub(crate) struct Request {
 }
 
 pub(crate) struct Loaded<'a> {
+    /// Sorted by path.
     pub files: Vec<File>,
     pub policy: Policy,
     /// State that was found but is not part of the view.
@@ -50,19 +51,19 @@ impl Loaded<'_> {
     }
 
     pub fn check(&self, wanted: Wanted) -> Outcome {
-        self.check_project(&self.project(), wanted)
-    }
-
-    pub fn check_project(&self, project: &Project, wanted: Wanted) -> Outcome {
-        let mut outcome = engine::check(project, &self.policy, wanted);
+        let mut outcome = engine::check(&self.project(), &self.policy, wanted);
         outcome.skipped.extend(self.skipped.iter().cloned());
         outcome
     }
 
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &self.files[at])
+    }
+
     /// The files of one kind that exist, those nearest the root first.
-    pub fn of_kind(&self, kind: Kind) -> Vec<&File> {
-        let mut files: Vec<&File> = self.files.iter().filter(|file| file.kind == kind && file.now.is_some()).collect();
-        files.sort_by_key(|file| file.path.matches('/').count());
+    pub fn of_kind(&self, kind: Kind) -> Vec<(&File, &Document)> {
+        let mut files: Vec<_> = self.files.iter().filter(|file| file.kind == kind).filter_map(|file| Some((file, file.now.as_deref()?))).collect();
+        files.sort_by_key(|(file, _)| file.path.matches('/').count());
         files
     }
 }

@@ -24,13 +24,16 @@ impl Git {
 }
 
 impl Workspace {
+    /// The config on disk, with no earlier one to compare.
+    pub fn present_policy(&self, request: &Request) -> Result<Policy> {
+        self.policy(&View { now: Side::Disk, parents: Vec::new(), ancestor: None }, None, request)
+    }
+
     pub(in crate::workspace) fn policy(&self, view: &View, index: Option<&gix::index::File>, request: &Request) -> Result<Policy> {
         let inside = request.config.as_ref().map_or(Some(CONFIG_PATH.to_owned()), |path| self.relative(path));
         let path = inside.clone().or(request.config.as_ref().map(|path| path.display().to_string())).unwrap_or_default();
         let staged = index.and_then(|index| index.entry_by_path(path.as_str().into())).filter(|entry| !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD) && entry.mode != gix::index::entry::Mode::SYMLINK);
-        let proposed = request.proposed.iter().find(|(proposed, _)| *proposed == path);
         let source = match (&self.git, view.now, staged, &request.config) {
-            _ if proposed.is_some() => proposed.map(|(_, source)| source.clone()),
             (_, _, _, Some(file)) => Some(Source::decode(std::fs::read(file).context(|| format!("cannot read {}", file.display()))?)),
             (Some(git), Side::Commit(id), ..) => git.file_at(id, &path)?,
             (Some(git), Side::Index, Some(entry), _) => Some(git.blob(entry.id)?),

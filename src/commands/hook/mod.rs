@@ -1,0 +1,27 @@
+//! What installed hooks run.
+
+mod commit;
+mod push;
+
+use super::Verdict;
+use super::cli::Hook;
+use crate::error::Result;
+use crate::workflow::instructions::Agent;
+
+pub(super) fn run(hook: Hook) -> Result<Verdict> {
+    let agent = match hook {
+        Hook::PreCommit(options) | Hook::PreMergeCommit(options) => return commit::run(options),
+        Hook::PrePush { remote, .. } => return push::run(remote.as_deref()),
+        Hook::Claude => Agent::Claude,
+        Hook::Codex => Agent::Codex,
+        Hook::Gemini => Agent::Gemini,
+        Hook::Cursor => Agent::Cursor,
+    };
+    crate::output::print(&crate::agents::respond(agent, std::io::stdin().lock())?).map(|()| Verdict::Pass)
+}
+
+/// The range that the pre-commit framework was asked to check.
+fn framework_range() -> Option<(String, String)> {
+    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    Some((variable("PRE_COMMIT_FROM_REF")?, variable("PRE_COMMIT_TO_REF").unwrap_or_else(|| "HEAD".to_owned())))
+}

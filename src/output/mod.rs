@@ -1,0 +1,84 @@
+//! One renderer for each format. They are given findings that are already masked.
+
+mod concise;
+pub(crate) mod github;
+mod gitlab;
+mod human;
+pub(crate) mod json;
+pub(crate) mod patch;
+pub(crate) mod reference;
+pub(crate) mod sarif;
+mod summary;
+
+use std::io::{ErrorKind, Write};
+
+use anstream::{AutoStream, ColorChoice};
+
+use crate::engine::Outcome;
+use crate::error::{Context, Result};
+pub(crate) use concise::for_agent;
+pub(crate) use summary::{skipped_lines, summary};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Source excerpts, labels and help
+    #[default]
+    Human,
+    /// One line for each finding
+    Concise,
+    /// One JSON object
+    Json,
+    /// GitHub Actions annotations
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// A GitLab Code Quality report
+    Gitlab,
+}
+
+impl Format {
+    /// Whether stdout is read by a person, and so can carry the summary.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Human | Self::Concise | Self::Github)
+    }
+}
+
+pub(crate) fn render(outcome: &Outcome, format: Format) -> String {
+    match format {
+        Format::Human => human::render(outcome),
+        Format::Concise => concise::render(outcome),
+        Format::Json => format!("{}\n", json::render(outcome)),
+        Format::Github => github::annotations(outcome),
+        Format::Sarif => sarif::render(outcome),
+        Format::Gitlab => gitlab::render(outcome),
+    }
+}
+
+/// A path on one line, safe to print.
+pub(crate) fn shown_path(path: &str) -> String {
+    crate::source::printable(path).replace('\n', "<U+000A>")
+}
+
+/// A reader that stops reading, as `head` does, changes nothing about the result.
+fn finish(written: std::io::Result<()>) -> Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }).context(|| "cannot write the output")
+}
+
+/// Writes to stdout exactly as given.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    finish(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Writes text with colour codes to stdout, dropping them unless colour is wanted.
+pub(crate) fn print_styled(text: &str) -> Result<()> {
+    let is_plain = AutoStream::choice(&std::io::stdout()) == ColorChoice::Never;
+    let text = if is_plain { anstream::adapter::strip_str(text).to_string() } else { text.to_owned() };
+    let text = if std::env::var_os("GITHUB_ACTIONS").is_some() { github::neutralise(&text) } else { text };
+    if is_plain { print(&text) } else { finish(anstream::stdout().write_all(text.as_bytes())) }
+}
+
+/// Writes a remark to stderr. If that fails, there is nowhere left to say so.
+pub(crate) fn remark(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,67 @@
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Finding, Severity};
+use crate::engine::Outcome;
+use crate::rules::{self, Rule};
+
+/// Code scanning rejects a run with more results.
+const MOST_RESULTS: usize = 25_000;
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Error { "error" } else { "warning" }
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.why},
+        "help": {"text": format!("{} {}", rule.summary, rule.why), "markdown": super::reference::explain(rule)},
+        "defaultConfiguration": {"level": level(rule.severity), "enabled": rule.severity != Severity::Off},
+    })
+}
+
+fn uri(path: &str) -> String {
+    path.bytes().map(|byte| if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+}
+
+/// Square brackets would make a link of file text.
+fn plain(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}
+
+fn result(finding: &Finding) -> Value {
+    let Finding { start, end, .. } = finding;
+    json!({
+        "ruleId": finding.rule,
+        "level": level(finding.severity),
+        "message": {"text": plain(&format!("{}. {}", finding.message, finding.help))},
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": uri(&finding.path)},
+            "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+        }}],
+        "partialFingerprints": {"harnessLint/v1": format!("{:016x}", finding.fingerprint)},
+    })
+}
+
+pub(crate) fn render(outcome: &Outcome) -> String {
+    let mut notices: Vec<String> = outcome.skipped.iter().map(|skipped| format!("{}: {}", skipped.path, skipped.reason)).collect();
+    notices.extend((outcome.findings.len() > MOST_RESULTS).then(|| format!("Only the first {MOST_RESULTS} of {} findings are listed.", outcome.findings.len())));
+    let notices: Vec<Value> = notices.iter().map(|text| json!({"level": "note", "message": {"text": plain(text)}})).collect();
+    let log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "harness-lint", "version": env!("CARGO_PKG_VERSION"), "rules": rules::ALL.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>()}},
+            "columnKind": "unicodeCodePoints",
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notices}],
+            "results": outcome.findings.iter().take(MOST_RESULTS).map(result).collect::<Vec<_>>(),
+        }],
+    });
+    format!("{log}\n")
+}
+
+#[test]
+fn a_path_is_percent_encoded() {
+    assert_eq!(uri("é b/a#.md"), "%C3%A9%20b/a%23.md");
+}

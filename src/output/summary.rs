@@ -1,0 +1,49 @@
+use anstyle::{AnsiColor, Style};
+
+use super::shown_path;
+use crate::diagnostic::{Safety, Severity, Skipped};
+use crate::engine::Outcome;
+use crate::source::count;
+
+const NOTHING_FOUND: &str = "No state files found. Looked for .harness/bridge.md, handoff_latest.md, decision and progress logs, \
+                             task queues and a wiki vault.\n`harness-lint init --help` shows how to start one.\n";
+
+/// The closing lines: what was skipped, what was checked, what was found and what a fix would do.
+pub(crate) fn summary(outcome: &Outcome) -> String {
+    let mut text = skipped_lines(&outcome.skipped);
+    if outcome.files.is_empty() && outcome.findings.is_empty() {
+        return if text.is_empty() { NOTHING_FOUND.to_owned() } else { text + "No state files were checked.\n" };
+    }
+    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| outcome.count(severity));
+    let (colour, verdict) = match (errors, warnings) {
+        (0, 0) => (AnsiColor::Green, if outcome.old_findings > 0 { "nothing new" } else { "no problems" }.to_owned()),
+        (0, _) => (AnsiColor::Yellow, count(warnings, "warning")),
+        (_, 0) => (AnsiColor::Red, count(errors, "error")),
+        _ => (AnsiColor::Red, format!("{}, {}", count(errors, "error"), count(warnings, "warning"))),
+    };
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    text += &format!("Checked {}: {style}{verdict}{style:#}.\n", count(outcome.files.len(), "file"));
+    if outcome.old_findings > 0 {
+        text += &format!("{} from before this change not counted; `harness-lint` shows all.\n", count(outcome.old_findings, "finding"));
+    }
+    let fixable = |safety: Safety| outcome.findings.iter().filter(|finding| finding.fix.as_ref().is_some_and(|(level, _)| *level == safety)).count();
+    text + &match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
+        (0, 0) => String::new(),
+        (safe, 0) => format!("`harness-lint --fix` repairs {safe}.\n"),
+        (0, risky) => format!("`harness-lint --fix --unsafe-fixes` repairs {risky}; preview with `--diff --unsafe-fixes`.\n"),
+        (safe, risky) => format!("`harness-lint --fix` repairs {safe}, and {risky} more with `--unsafe-fixes`.\n"),
+    }
+}
+
+/// One line for each reason.
+pub(crate) fn skipped_lines(skipped: &[Skipped]) -> String {
+    const NAMED: usize = 3;
+    let mut by_reason: std::collections::BTreeMap<&str, Vec<&str>> = std::collections::BTreeMap::new();
+    skipped.iter().for_each(|entry| by_reason.entry(&entry.reason).or_default().push(&entry.path));
+    let line = |(reason, paths): (&str, Vec<&str>)| {
+        let names: Vec<String> = paths.iter().take(NAMED).map(|path| shown_path(path)).collect();
+        let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
+        format!("Skipped {}{more} ({reason}).\n", names.join(", "))
+    };
+    by_reason.into_iter().map(line).collect()
+}

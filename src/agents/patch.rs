@@ -31,6 +31,12 @@ pub(crate) fn read(patch: &str) -> Vec<(String, Change)> {
     files
 }
 
+/// Every path that a patch writes to or removes.
+pub(crate) fn paths(patch: &str) -> Vec<String> {
+    let moved = |change: Change| if let Change::Patch { move_to, .. } = change { move_to } else { None };
+    read(patch).into_iter().flat_map(|(path, change)| std::iter::once(path).chain(moved(change))).collect()
+}
+
 fn add_line(hunks: &mut Vec<Hunk>, line: &str) {
     if line.starts_with("@@") || hunks.is_empty() {
         let anchor = line.strip_prefix("@@").map(str::trim).filter(|anchor| !anchor.is_empty());

@@ -114,6 +114,16 @@ pub(crate) enum Progress {
     Pending,
 }
 
+impl Progress {
+    pub fn checkbox(self) -> &'static str {
+        match self {
+            Progress::Done => "[x]",
+            Progress::Started => "[~]",
+            Progress::Pending => "[ ]",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PlanItem {
     /// The item's first line, after its list marker.
@@ -239,8 +249,8 @@ impl<'a> Bridge<'a> {
     pub fn plan(&self) -> Vec<PlanItem> {
         let text = self.document.text();
         let progress = |line: &str| {
-            let marks = [("[x]", Progress::Done), ("[~]", Progress::Started), ("[ ]", Progress::Pending)];
-            marks.into_iter().find(|(mark, _)| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))).map(|(_, progress)| progress)
+            let opens = |progress: &Progress| line.strip_prefix(progress.checkbox()).is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
+            [Progress::Done, Progress::Started, Progress::Pending].into_iter().find(opens)
         };
         self.items(Part::Plan).filter(|line| !text[*line].starts_with("Legend:")).map(|line| PlanItem { line, progress: progress(&text[line]) }).collect()
     }

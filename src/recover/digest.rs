@@ -1,0 +1,139 @@
+//! What a transcript says happened, in bounded memory and with secrets masked.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::{self, Display};
+
+use jiff::Timestamp;
+
+use crate::model::bridge::Progress;
+use crate::secrets::Scanner;
+use crate::source::{count, printable, shorten};
+use crate::workspace::Workspace;
+
+const MOST_RECENT: usize = 8;
+const MOST_FILES: usize = 5000;
+const MOST_TODOS: usize = 30;
+pub(super) const MOST_LISTED: usize = 30;
+/// How much of a text is read. A secret that starts in the part that is kept ends well within this.
+const READ_BYTES: usize = 16 * 1024;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Event {
+    Request(String),
+    Edit(String),
+    FailedCommand(String),
+    Todos(Vec<(Progress, String)>),
+}
+
+pub(super) fn clip(text: &str) -> String {
+    text[..text.floor_char_boundary(READ_BYTES)].to_owned()
+}
+
+pub(super) struct Digest<'a> {
+    workspace: &'a Workspace,
+    scanner: &'a Scanner,
+    /// Only what happened after this is news.
+    pub since: Option<Timestamp>,
+    pub records: usize,
+    pub skipped: usize,
+    pub last_time: Option<Timestamp>,
+    first_request: Option<String>,
+    requests: VecDeque<String>,
+    pub request_count: usize,
+    failures: VecDeque<String>,
+    todos: Vec<(Progress, String)>,
+    /// Each edited file in the repository, and whether an edit of it is news.
+    pub files: BTreeMap<String, bool>,
+    resolved: foldhash::HashMap<String, Option<String>>,
+}
+
+fn push_recent(list: &mut VecDeque<String>, text: String) {
+    list.retain(|earlier| *earlier != text);
+    list.push_back(text);
+    if list.len() > MOST_RECENT {
+        list.pop_front();
+    }
+}
+
+impl<'a> Digest<'a> {
+    pub fn new(workspace: &'a Workspace, scanner: &'a Scanner, since: Option<Timestamp>) -> Self {
+        let (requests, failures, todos, files, resolved) = Default::default();
+        Self { workspace, scanner, since, records: 0, skipped: 0, last_time: None, first_request: None, requests, request_count: 0, failures, todos, files, resolved }
+    }
+
+    /// Forgets the events so far, for a transcript that restates its history.
+    pub fn restart(&mut self) {
+        *self = Self { records: self.records, skipped: self.skipped, ..Self::new(self.workspace, self.scanner, self.since) };
+    }
+
+    pub fn add(&mut self, time: Option<Timestamp>, event: Event) {
+        self.last_time = self.last_time.max(time);
+        let is_news = self.since.zip(time).is_none_or(|(since, time)| time > since);
+        match event {
+            Event::Edit(path) if self.resolved.len() < 4 * MOST_FILES && path.len() < 1024 => {
+                let workspace = self.workspace;
+                let inside = self.resolved.entry(path).or_insert_with_key(|path| workspace.relative(&workspace.root.join(path))).clone();
+                if let Some(path) = inside.filter(|path| self.files.len() < MOST_FILES && !path.is_empty() && !path.ends_with(crate::kind::BRIDGE_PATH)) {
+                    *self.files.entry(path).or_default() |= is_news;
+                }
+            }
+            Event::Request(text) if is_news => {
+                self.first_request.get_or_insert_with(|| text.clone());
+                self.request_count += 1;
+                push_recent(&mut self.requests, text);
+            }
+            Event::FailedCommand(command) if is_news => push_recent(&mut self.failures, command),
+            Event::Todos(todos) if is_news => self.todos = todos.into_iter().take(MOST_TODOS).collect(),
+            _ => {}
+        }
+    }
+
+    /// Text from the transcript as it may be shown or saved: masked, then on one short line.
+    pub fn clean(&self, text: &str, limit: usize) -> String {
+        printable(&shorten(&self.scanner.mask(text), limit))
+    }
+
+    pub fn first_request(&self, limit: usize) -> Option<String> {
+        self.first_request.as_ref().map(|text| self.clean(text, limit))
+    }
+
+    pub fn requests(&self) -> Vec<String> {
+        let first = self.first_request.iter().filter(|first| !self.requests.contains(first));
+        first.chain(&self.requests).map(|text| self.clean(text, 300)).collect()
+    }
+
+    pub fn failures(&self) -> Vec<String> {
+        self.failures.iter().map(|command| self.clean(command, 160)).collect()
+    }
+
+    pub fn todos(&self) -> Vec<(Progress, String)> {
+        self.todos.iter().map(|(progress, text)| (*progress, self.clean(text, 160))).collect()
+    }
+
+    pub fn newly_edited(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().filter(|(_, is_news)| **is_news).map(|(path, _)| path)
+    }
+
+    pub fn tally(&self) -> String {
+        let undated = if self.since.is_some() && self.last_time.is_none() { " It has no timestamps, so all of it counts as new." } else { "" };
+        format!("Read {}; skipped {} unknown or torn.{undated}\n", count(self.records, "record"), self.skipped)
+    }
+
+    /// A titled list, cut to a length that can be read. Nothing if it is empty.
+    pub fn list<T: AsRef<str>>(&self, title: &str, items: impl IntoIterator<Item = T>) -> String {
+        let items: Vec<T> = items.into_iter().collect();
+        let mut lines: String = items.iter().take(MOST_LISTED).map(|item| format!("- {}\n", self.clean(item.as_ref(), 320))).collect();
+        if items.len() > MOST_LISTED {
+            lines += &format!("- and {} more\n", items.len() - MOST_LISTED);
+        }
+        if items.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
+    }
+}
+
+impl Display for Digest<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let todos = self.todos().into_iter().map(|(progress, text)| format!("{} {text}", progress.checkbox()));
+        let lists = [self.list(&format!("Requests ({} in all)", self.request_count), self.requests()), self.list("To-do list", todos), self.list("Files edited", self.newly_edited()), self.list("Commands that failed", self.failures())];
+        write!(formatter, "{}{}", self.tally(), lists.concat())
+    }
+}

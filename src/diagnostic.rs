@@ -52,7 +52,12 @@ impl Edit {
     /// The one edit of whole lines that turns `old` into `new`.
     pub fn between(old: &str, new: &str) -> Self {
         let shared = |pair: &(&str, &str)| pair.0 == pair.1;
-        let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(shared).map(|(line, _)| line.len()).sum();
+        let head: usize = old
+            .split_inclusive('\n')
+            .zip(new.split_inclusive('\n'))
+            .take_while(shared)
+            .map(|(line, _)| line.len())
+            .sum();
         let [old_lines, new_lines] = [old, new].map(|text| text[head..].split_inclusive('\n').rev());
         let tail: usize = old_lines.zip(new_lines).take_while(shared).map(|(line, _)| line.len()).sum();
         Self::replace(Span::new(head, old.len() - tail), &new[head..new.len() - tail])
@@ -89,7 +94,10 @@ pub(crate) enum Step {
     /// Puts a whole version back, redacted.
     Revert(Version),
     /// Saves a version, redacted, as a new file: at `path`, or beside it if that is taken.
-    Copy { version: Version, path: String },
+    Copy {
+        version: Version,
+        path: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -164,7 +172,12 @@ impl Diagnostic {
         self
     }
 
-    pub fn fix_in_steps(&mut self, safety: Safety, title: impl Into<String>, steps: impl IntoIterator<Item = Step>) -> &mut Self {
+    pub fn fix_in_steps(
+        &mut self,
+        safety: Safety,
+        title: impl Into<String>,
+        steps: impl IntoIterator<Item = Step>,
+    ) -> &mut Self {
         let steps: Vec<Step> = steps.into_iter().collect();
         self.fix = (!steps.is_empty()).then(|| Fix { safety, title: title.into(), steps });
         self

@@ -32,7 +32,8 @@ impl Error {
     /// Shows `span` of the file at `path`, whose content is `text`.
     pub fn at(self, path: &str, text: &str, span: Span) -> Self {
         let secrets = Scanner::default().scan(text);
-        let [before, marked, after] = [Span::new(0, span.start), span, Span::new(span.end, text.len())].map(|part| printable(&crate::secrets::hide(text, part, &secrets)));
+        let [before, marked, after] = [Span::new(0, span.start), span, Span::new(span.end, text.len())]
+            .map(|part| printable(&crate::secrets::hide(text, part, &secrets)));
         let span = Span::new(before.len(), before.len() + marked.len());
         Self { place: Some(Box::new((NamedSource::new(path, before + &marked + &after), span))), ..self }
     }

@@ -1,8 +1,246 @@
-//! Shared by the unit tests.
+//! Shared by the unit tests: runs rules on the valid projects under `examples/`, with one file changed.
 
-use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use proptest::test_runner::{Config as Cases, RngSeed};
+
+use crate::config::{Config, Policy, Selection};
+use crate::diagnostic::{Finding, Safety};
+use crate::engine::{self, Wanted};
+use crate::kind::{CONFIG_PATH, Kind, file_name};
+use crate::model::{Document, File, GitFacts, Project, Relation, Repository};
+use crate::rules::Rule;
+use crate::source::Source;
 
 /// The same cases on every run.
-pub(crate) fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+pub(crate) fn seeded(cases: u32) -> Cases {
+    Cases { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Cases::default() }
+}
+
+/// Compares a file with the text that the code generates for it. `UPDATE=1 cargo test` rewrites the file.
+pub(crate) fn assert_generated(path: &str, expected: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&file, expected).unwrap();
+    }
+    assert!(std::fs::read_to_string(file).unwrap() == expected, "{path} is out of date; run `UPDATE=1 cargo test`");
+}
+
+pub(crate) type Texts = BTreeMap<String, String>;
+
+/// The four valid examples, laid over each other.
+pub(crate) fn stock() -> Texts {
+    fn add(folder: &Path, prefix: &str, texts: &mut Texts) {
+        for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let path = format!("{prefix}{}", entry.file_name().display());
+            match entry.path().is_dir() {
+                true => add(&entry.path(), &format!("{path}/"), texts),
+                false => _ = texts.insert(path, std::fs::read_to_string(entry.path()).unwrap()),
+            }
+        }
+    }
+    let mut texts = Texts::new();
+    for example in ["bridge", "state", "tasks", "wiki"] {
+        add(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(example), "", &mut texts);
+    }
+    texts
+}
+
+fn kind_of(path: &str) -> Option<Kind> {
+    let marks = [
+        ("bridge.md", Kind::Bridge),
+        ("handoff_latest", Kind::Handoff),
+        ("handoff_archive/", Kind::Archive),
+        ("progress", Kind::Progress),
+        ("decision-log", Kind::Decisions),
+        ("daily/", Kind::Daily),
+        ("rejection_log", Kind::Rejections),
+        ("known-issues", Kind::KnownIssues),
+        ("wiki/log.md", Kind::Log),
+        ("wiki/", Kind::WikiPage),
+        ("raw/", Kind::Immutable),
+        ("async_tasks", Kind::Ledger),
+        ("preferences", Kind::Notes),
+        (".json", Kind::Tasks),
+        ("init.sh", Kind::InitScript),
+    ];
+    marks.into_iter().find(|(mark, _)| path.contains(mark)).map(|(_, kind)| kind)
+}
+
+/// Examples spell out what cannot be committed or seen.
+fn source(text: &str) -> Source {
+    let text = text
+        .replace("ghp_…", &crate::secrets::tests::token())
+        .replace("<U+202E>", "\u{202E}")
+        .replace("<U+202C>", "\u{202C}");
+    Source::decode(text.split("<0xE9>").map(str::as_bytes).collect::<Vec<_>>().join(&0xE9))
+}
+
+/// A repository in which the examples' commit ids and paths have known answers.
+struct Fake<'a>(&'a Texts);
+
+impl Repository for Fake<'_> {
+    fn relation(&self, commit: &str) -> Option<Relation> {
+        Some(
+            [("9fceb02", 1), ("0153992", 40)]
+                .into_iter()
+                .find(|(id, _)| *id == commit)
+                .map_or(Relation::Stranger, |(_, commits_since)| Relation::Ancestor { commits_since }),
+        )
+    }
+
+    fn ever_existed(&self, path: &str) -> Option<bool> {
+        Some(self.0.contains_key(path))
+    }
+
+    fn facts(&self) -> Option<GitFacts> {
+        Some(GitFacts { repo: "gallery".into(), branch: "trunk".into(), head: "9fceb02".into() })
+    }
+
+    fn instructions(&self) -> Option<String> {
+        self.0.get("AGENTS.md").cloned()
+    }
+}
+
+/// Runs `work` on the change from `before` to `now`, with only `rules` on, or with the defaults if there are none.
+pub(crate) fn with_project<T>(
+    before: &Texts,
+    now: &Texts,
+    rules: &[&'static str],
+    work: impl FnOnce(&mut Project, &Policy) -> T,
+) -> T {
+    let config = |texts: &Texts| Config::parse(CONFIG_PATH, texts.get(CONFIG_PATH).map_or("", String::as_str)).unwrap();
+    let policy = Policy::new(CONFIG_PATH, config(now), Some(config(before)))
+        .selecting(Selection { select: rules.to_vec(), ignore: Vec::new() });
+    let file = |path: &String| {
+        let [was, is] = [before, now].map(|texts| {
+            texts.get(path).map(|text| Document::new(source(text), policy.scanner(before.contains_key(path))))
+        });
+        let is = if before.get(path) == now.get(path) { was.clone() } else { is };
+        Some(File::new(path, kind_of(path)?, was, is))
+    };
+    let files = now.keys().chain(before.keys().filter(|path| !now.contains_key(*path))).filter_map(file).collect();
+    work(&mut Project::new(files, &Fake(now)), &policy)
+}
+
+/// What the default rules say of one new file in the valid project.
+pub(crate) fn findings_in(path: &str, text: &str) -> Vec<String> {
+    let mut now = stock();
+    now.insert(path.to_owned(), text.to_owned());
+    let findings =
+        with_project(&Texts::new(), &now, &[], |project, policy| engine::check(project, policy, Wanted::All).findings);
+    // The fake repository knows neither the commits nor the files that a template names.
+    findings
+        .into_iter()
+        .filter(|finding| finding.path == path && !["bridge-head", "bridge-file-missing"].contains(&finding.rule))
+        .map(|finding| finding.message)
+        .collect()
+}
+
+/// One rule on one changed file. A text may go on with other files, each after a line `==> path <==`.
+pub(crate) struct Trial {
+    rule: &'static Rule,
+    path: &'static str,
+    before: Option<String>,
+    now: String,
+}
+
+impl Rule {
+    /// A new file.
+    pub fn on(&'static self, text: &str) -> Trial {
+        Trial { rule: self, path: self.example.path, before: None, now: text.to_owned() }
+    }
+
+    pub fn change(&'static self, before: &str, now: &str) -> Trial {
+        Trial { before: Some(before.to_owned()), ..self.on(now) }
+    }
+
+    /// The valid file with `old` replaced, as a new file.
+    pub fn edit(&'static self, old: &str, new: &str) -> Trial {
+        let valid = &stock()[self.example.path];
+        assert!(valid.contains(old), "{old:?} is not in {}", file_name(self.example.path));
+        self.on(&valid.replacen(old, new, 1))
+    }
+
+    /// As `edit`, with the valid file as the earlier version.
+    pub fn revise(&'static self, old: &str, new: &str) -> Trial {
+        self.change(&stock()[self.example.path], &self.edit(old, new).now)
+    }
+
+    /// `text`, which is the example's bad or good text, in the example's setting.
+    pub fn example_with(&'static self, text: &str) -> Trial {
+        let is_part = stock().get(self.example.path).is_some_and(|valid| valid.contains(self.example.good));
+        let whole = |text: &str| if is_part { self.edit(self.example.good, text).now } else { text.to_owned() };
+        Trial { before: self.example.before.map(whole), ..self.on(&whole(text)) }
+    }
+}
+
+impl Trial {
+    pub fn at(self, path: &'static str) -> Self {
+        Self { path, ..self }
+    }
+
+    fn run<T>(&self, work: impl FnOnce(&mut Project, &Policy) -> T) -> T {
+        let (mut before, mut now) = (stock(), stock());
+        before.remove(self.path);
+        before.extend(self.before.clone().map(|text| (self.path.to_owned(), text)));
+        let mut parts = self.now.split("==> ");
+        now.extend(parts.next().filter(|text| !text.is_empty()).map(|text| (self.path.to_owned(), text.to_owned())));
+        now.extend(
+            parts.map(|part| part.split_once(" <==\n").unwrap()).map(|(path, text)| (path.to_owned(), text.to_owned())),
+        );
+        let rules =
+            if self.rule.name == "unused-allow" { vec!["unused-allow", "secret"] } else { vec![self.rule.name] };
+        with_project(&before, &now, &rules, work)
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        self.run(|project, policy| engine::check(project, policy, Wanted::All).findings)
+            .into_iter()
+            .filter(|finding| finding.rule == self.rule.name)
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn is_silent(&self) {
+        assert_eq!(self.findings().iter().map(|finding| &finding.message).collect::<Vec<_>>(), [""; 0], "{}", self.now);
+    }
+
+    /// There is exactly one finding, and its message holds `words`.
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        let messages: Vec<String> = self.findings().into_iter().map(|finding| finding.message).collect();
+        assert!(
+            messages.len() == 1 && messages[0].contains(words),
+            "wanted {words:?}, got {messages:?} for {}",
+            self.now
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn has_no_fix(&self) {
+        assert!(self.findings().iter().all(|finding| finding.fix.is_none()));
+    }
+
+    /// The file after every fix, which must leave no finding and nothing for a second run to do.
+    #[track_caller]
+    pub fn fixed(&self) -> String {
+        self.run(|project, policy| {
+            assert!(
+                !engine::fix(project, policy, Safety::Unsafe, |_| true).files.is_empty(),
+                "{}: nothing was fixed",
+                self.rule.name
+            );
+            assert_eq!(
+                engine::check(project, policy, Wanted::All).findings.len(),
+                0,
+                "{}: a finding is left",
+                self.rule.name
+            );
+            assert!(engine::fix(project, policy, Safety::Unsafe, |_| true).files.is_empty());
+            project.file(self.path).and_then(|file| file.now.as_ref()).unwrap().text().to_owned()
+        })
+    }
 }

@@ -22,7 +22,10 @@ pub(crate) fn instant(text: &str) -> Option<Timestamp> {
 
 /// Whether `text` is an ISO 8601 timestamp in UTC.
 pub(crate) fn is_utc(text: &str) -> bool {
-    text.as_bytes().get(10) == Some(&b'T') && !text.contains(' ') && (text.ends_with('Z') || text.ends_with("+00:00")) && instant(text).is_some()
+    text.as_bytes().get(10) == Some(&b'T')
+        && !text.contains(' ')
+        && (text.ends_with('Z') || text.ends_with("+00:00"))
+        && instant(text).is_some()
 }
 
 /// The instant that a date, with or without time and offset, names. Without an offset it is read as UTC.
@@ -71,9 +74,12 @@ pub(crate) fn find_date(text: &str) -> Option<(usize, Dated)> {
     while let Some(skip) = text.as_bytes()[at..].iter().position(u8::is_ascii_digit) {
         at += skip;
         let (value, digits) = number(&text[at..]);
-        let found = numeric_date(&text[at..])
-            .map(|(day, rest)| (at, day, rest))
-            .or_else(|| (digits == 4).then(|| spelled_date(&text[..at], value)).flatten().map(|(start, day)| (start, day, &text[at + 4..])));
+        let found = numeric_date(&text[at..]).map(|(day, rest)| (at, day, rest)).or_else(|| {
+            (digits == 4)
+                .then(|| spelled_date(&text[..at], value))
+                .flatten()
+                .map(|(start, day)| (start, day, &text[at + 4..]))
+        });
         if let Some((start, day, rest)) = found {
             let rest = rest.trim_start_matches(['T', ' ', ',', '_', '-', '(', '@', '日', '일', ']', '[']);
             return Some((start, Dated { day, time: clock_time(rest) }));
@@ -103,11 +109,14 @@ pub(crate) fn clock_time(text: &str) -> Option<u32> {
 /// The number that `text` starts with, and how many digits it has.
 pub(crate) fn number(text: &str) -> (u32, usize) {
     let digits = text.bytes().take_while(u8::is_ascii_digit);
-    digits.fold((0, 0), |(value, length), digit| (value.saturating_mul(10).saturating_add(u32::from(digit - b'0')), length + 1))
+    digits.fold((0, 0), |(value, length), digit| {
+        (value.saturating_mul(10).saturating_add(u32::from(digit - b'0')), length + 1)
+    })
 }
 
 fn day_number(year: u32, month: u32, day: u32) -> Option<u32> {
-    ((1990..2200).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day)).then(|| year * 10_000 + month * 100 + day)
+    ((1990..2200).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day))
+        .then(|| year * 10_000 + month * 100 + day)
 }
 
 fn numeric_date(text: &str) -> Option<(u32, &str)> {
@@ -133,8 +142,25 @@ fn numeric_date(text: &str) -> Option<(u32, &str)> {
 
 /// `May 28, ` or `28 May ` or `Wed May 28 10:00:00 UTC ` at the end of `before`.
 fn spelled_date(before: &str, year: u32) -> Option<(usize, u32)> {
-    const MONTHS: [&str; 12] = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"];
-    let words: Vec<&str> = before.rsplit(|letter: char| !letter.is_ascii_alphanumeric() && letter != ':').filter(|word| !word.is_empty()).take(6).collect();
+    const MONTHS: [&str; 12] = [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ];
+    let words: Vec<&str> = before
+        .rsplit(|letter: char| !letter.is_ascii_alphanumeric() && letter != ':')
+        .filter(|word| !word.is_empty())
+        .take(6)
+        .collect();
     let (at, month) = words.iter().enumerate().find_map(|(at, word)| {
         let month = MONTHS.iter().position(|month| word.len() >= 3 && starts_with_ignoring_case(month, word))?;
         Some((at, month as u32 + 1))
@@ -151,7 +177,16 @@ mod tests {
 
     #[test]
     fn dates_as_people_write_them() {
-        for text in ["2026-05-28", "[2026/5/28] x", "May 28, 2026 —", "28th May 2026", "2026年5月28日", "D36 · 2026.05.28", "Thu May 28 10:00:00 UTC 2026", "20260528-1700"] {
+        for text in [
+            "2026-05-28",
+            "[2026/5/28] x",
+            "May 28, 2026 —",
+            "28th May 2026",
+            "2026年5月28日",
+            "D36 · 2026.05.28",
+            "Thu May 28 10:00:00 UTC 2026",
+            "20260528-1700",
+        ] {
             assert_eq!(find_date(text).map(|(_, date)| date.day), Some(20_260_528), "{text}");
         }
         for text in ["v1.2.3", "port 2026", "May 2026", "10.0.2026.1", "1234-56-78"] {
@@ -167,7 +202,9 @@ mod tests {
 
     #[test]
     fn only_a_timestamp_with_an_offset_has_one_meaning() {
-        for text in ["2026-05-20 15:00:00Z", "2026-05-20T17:00:00+02:00", "2026-05-20 15:00 UTC", "2026-05-20 08:00:00 -0700"] {
+        for text in
+            ["2026-05-20 15:00:00Z", "2026-05-20T17:00:00+02:00", "2026-05-20 15:00 UTC", "2026-05-20 08:00:00 -0700"]
+        {
             assert_eq!(instant(text).map(format_utc).as_deref(), Some(EXAMPLE), "{text}");
             assert!(!is_utc(text), "{text}");
         }

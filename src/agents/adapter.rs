@@ -36,7 +36,8 @@ impl Call {
     pub fn read(payload: &Value) -> Option<Self> {
         let text = |pointer: &str| payload.pointer(pointer).and_then(Value::as_str);
         let event = text("/hook_event_name")?;
-        let was_held = payload["stop_hook_active"] == true || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
+        let was_held =
+            payload["stop_hook_active"] == true || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
         let moment = match event.to_ascii_lowercase().as_str() {
             "sessionstart" => Moment::Start,
             "pretooluse" | "beforetool" => Moment::BeforeTool,
@@ -44,7 +45,12 @@ impl Call {
             "stop" | "afteragent" if !was_held && text("/status") != Some("aborted") => Moment::TurnEnd,
             _ => return None,
         };
-        let folder = [text("/cwd"), text("/workspace_roots/0")].into_iter().flatten().map(PathBuf::from).find(|folder| folder.is_dir()).unwrap_or_else(|| ".".into());
+        let folder = [text("/cwd"), text("/workspace_roots/0")]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::from)
+            .find(|folder| folder.is_dir())
+            .unwrap_or_else(|| ".".into());
         let tool = text("/tool_name").unwrap_or_default().to_ascii_lowercase();
         let is_shell = ["bash", "shell", "run_shell_command", "powershell"].contains(&tool.as_str());
         Some(Self {
@@ -61,11 +67,15 @@ impl Call {
 
 fn proposals(tool: &str, input: &Value, folder: &Path) -> Vec<Proposal> {
     let text = |value: &Value, keys: &[&str]| keys.iter().find_map(|key| value[key].as_str()).map(str::to_owned);
-    if let Some(patch) = text(input, &["command", "input", "patch"]).filter(|command| command.contains(patch::BEGIN) && (tool == "apply_patch" || command.contains("apply_patch"))) {
+    if let Some(patch) = text(input, &["command", "input", "patch"])
+        .filter(|command| command.contains(patch::BEGIN) && (tool == "apply_patch" || command.contains("apply_patch")))
+    {
         return patch::read(&patch).into_iter().map(|(path, change)| Proposal::new(folder, &path, change)).collect();
     }
     let replacement = |edit: &Value| {
-        let everywhere = edit["replace_all"] == true || edit["allow_multiple"] == true || edit["expected_replacements"].as_u64().is_some_and(|count| count > 1);
+        let everywhere = edit["replace_all"] == true
+            || edit["allow_multiple"] == true
+            || edit["expected_replacements"].as_u64().is_some_and(|count| count > 1);
         Some(Replacement { old: text(edit, &["old_string"])?, new: text(edit, &["new_string"])?, everywhere })
     };
     let change = match (text(input, &["content", "contents"]), input["edits"].as_array()) {
@@ -74,18 +84,28 @@ fn proposals(tool: &str, input: &Value, folder: &Path) -> Vec<Proposal> {
         (_, Some(edits)) => edits.iter().map(replacement).collect::<Option<_>>().map(Change::Replace),
         _ => replacement(input).map(|replacement| Change::Replace(vec![replacement])),
     };
-    text(input, &["file_path", "path"]).zip(change).map(|(path, change)| Proposal::new(folder, &path, change)).into_iter().collect()
+    text(input, &["file_path", "path"])
+        .zip(change)
+        .map(|(path, change)| Proposal::new(folder, &path, change))
+        .into_iter()
+        .collect()
 }
 
 /// No reply ever grants a permission, and none has a key that its agent does not document.
 pub(super) fn write(agent: Agent, call: &Call, reply: Reply) -> Value {
     match (agent, reply, call.moment) {
-        (Agent::Cursor, Reply::Refuse(reason), Moment::BeforeTool) => json!({"permission": "deny", "agent_message": reason, "user_message": reason}),
+        (Agent::Cursor, Reply::Refuse(reason), Moment::BeforeTool) => {
+            json!({"permission": "deny", "agent_message": reason, "user_message": reason})
+        }
         (Agent::Cursor, Reply::Refuse(reason), _) => json!({"followup_message": reason}),
         (Agent::Cursor, Reply::Inform(text), _) => json!({"additional_context": text}),
         (Agent::Gemini, Reply::Refuse(reason), _) => json!({"decision": "deny", "reason": reason}),
-        (_, Reply::Refuse(reason), Moment::BeforeTool) => json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}}),
+        (_, Reply::Refuse(reason), Moment::BeforeTool) => {
+            json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}})
+        }
         (_, Reply::Refuse(reason), _) => json!({"decision": "block", "reason": reason}),
-        (_, Reply::Inform(text), _) => json!({"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}}),
+        (_, Reply::Inform(text), _) => {
+            json!({"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}})
+        }
     }
 }

@@ -23,7 +23,10 @@ const ASK_A_PERSON: &str = "That is a person's decision. Mend what the rule repo
 pub(super) fn may_matter(path: &Path) -> bool {
     let unix = |path: &Path| path.to_string_lossy().replace('\\', "/");
     let is_declared = |folder: &Path| {
-        let config = std::fs::read_to_string(folder.join(CONFIG_PATH)).ok().filter(|text| text.contains("files")).and_then(|text| Config::parse(CONFIG_PATH, &text).ok());
+        let config = std::fs::read_to_string(folder.join(CONFIG_PATH))
+            .ok()
+            .filter(|text| text.contains("files"))
+            .and_then(|text| Config::parse(CONFIG_PATH, &text).ok());
         let inside = path.strip_prefix(folder).map(unix).unwrap_or_default();
         config.is_some_and(|config| config.declared_kind(&inside).is_some())
     };
@@ -53,33 +56,62 @@ fn outcomes(workspace: &Workspace, proposals: &[Proposal]) -> BTreeMap<String, O
 pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result<Option<String>> {
     let outcomes = outcomes(workspace, proposals);
     let proposed = outcomes.iter().filter_map(|(path, source)| Some((path.clone(), source.clone()?))).collect();
-    let loaded = workspace.load(&View::since_head(workspace, Side::Disk)?, &Request { proposed, ..Request::default() })?;
-    let mut reasons = Vec::from_iter(outcomes.get(CONFIG_PATH).and_then(|config| config_objection(&loaded, config.as_ref())));
+    let loaded =
+        workspace.load(&View::since_head(workspace, Side::Disk)?, &Request { proposed, ..Request::default() })?;
+    let mut reasons =
+        Vec::from_iter(outcomes.get(CONFIG_PATH).and_then(|config| config_objection(&loaded, config.as_ref())));
     let as_proposed = |file: &File| match outcomes.get(&file.path) {
         Some(after) => {
             let on_disk = file.now.clone().filter(|_| workspace.exists(&file.path));
-            File { scope: file.scope, ..File::new(&file.path, file.kind, on_disk, after.clone().map(|source| Document::new(source, loaded.policy.scanner(true)))) }
+            File {
+                scope: file.scope,
+                ..File::new(
+                    &file.path,
+                    file.kind,
+                    on_disk,
+                    after.clone().map(|source| Document::new(source, loaded.policy.scanner(true))),
+                )
+            }
         }
         None => File { scope: Scope::Context, ..file.clone() },
     };
-    let mut files: Vec<File> = loaded.files.iter().map(as_proposed).filter(|file| file.now.is_some() || file.before().is_some()).collect();
+    let mut files: Vec<File> =
+        loaded.files.iter().map(as_proposed).filter(|file| file.now.is_some() || file.before().is_some()).collect();
     engine::follow_renames(&mut files);
     for file in files.iter().filter(|file| file.scope != Scope::Context) {
-        let added = allow::with_novelty(file).into_iter().filter(|(_, is_new)| *is_new).filter_map(|(comment, _)| rules::named(comment.rule).ok());
-        reasons.extend(added.filter(|rule| rule.group.is_protected()).take(1).map(|rule| format!("- It would add an allow comment for `{}`. {ASK_A_PERSON}", rule.name)));
+        let added = allow::with_novelty(file)
+            .into_iter()
+            .filter(|(_, is_new)| *is_new)
+            .filter_map(|(comment, _)| rules::named(comment.rule).ok());
+        reasons.extend(
+            added
+                .filter(|rule| rule.group.is_protected())
+                .take(1)
+                .map(|rule| format!("- It would add an allow comment for `{}`. {ASK_A_PERSON}", rule.name)),
+        );
     }
     let project = Project::new(files, &loaded.facts);
     let findings = engine::check(&project, &loaded.policy, Wanted::New).findings;
-    let grave: Vec<&Finding> = findings.iter().filter(|finding| is_grave(finding) && !is_excused(finding, &loaded)).collect();
-    reasons.extend((!grave.is_empty()).then(|| for_agent(grave.iter().copied().map(reworded).collect::<Vec<_>>().iter())));
+    let grave: Vec<&Finding> =
+        findings.iter().filter(|finding| is_grave(finding) && !is_excused(finding, &loaded)).collect();
+    reasons
+        .extend((!grave.is_empty()).then(|| for_agent(grave.iter().copied().map(reworded).collect::<Vec<_>>().iter())));
     if !reasons.is_empty() {
         return Ok(Some(format!("harness-lint refused this edit, and nothing was changed.\n{}", reasons.join("\n"))));
     }
-    for file in findings.iter().filter(|finding| finding.rule == "handoff-not-archived").filter_map(|finding| project.file(&finding.path)) {
+    for file in findings
+        .iter()
+        .filter(|finding| finding.rule == "handoff-not-archived")
+        .filter_map(|finding| project.file(&finding.path))
+    {
         let Some(old) = file.before() else { continue };
-        let saved = workspace.lock().and_then(|_lock| archive(workspace, &workspace.load_working_tree()?.files, &file.path, old));
+        let saved = workspace
+            .lock()
+            .and_then(|_lock| archive(workspace, &workspace.load_working_tree()?.files, &file.path, old));
         if let Err(error) = saved {
-            return Ok(Some(format!("harness-lint refused this edit [handoff-not-archived]: the old handoff could not be archived first. {error}")));
+            return Ok(Some(format!(
+                "harness-lint refused this edit [handoff-not-archived]: the old handoff could not be archived first. {error}"
+            )));
         }
     }
     Ok(None)
@@ -88,7 +120,9 @@ pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result
 /// The usual help is for damage that is done. Here it can still be avoided.
 fn reworded(finding: &Finding) -> Finding {
     let help = match finding.rule {
-        "log-entry-removed" => "Keep every existing entry, and add yours with an edit that only inserts. To shorten a long log, run `harness-lint rotate`.",
+        "log-entry-removed" => {
+            "Keep every existing entry, and add yours with an edit that only inserts. To shorten a long log, run `harness-lint rotate`."
+        }
         "log-entry-changed" => "Leave the old words as they are, and write the correction as a new entry.",
         "archive-modified" => "Leave this file as it is, and put what is new in a new file.",
         "secret" => "Leave the credential out, and name the variable that holds it.",
@@ -104,13 +138,22 @@ fn is_grave(finding: &Finding) -> bool {
 
 /// A loss that the working tree already licenses: by a person's allow comment, or as one step in starting a new bridge.
 fn is_excused(finding: &Finding, loaded: &Loaded) -> bool {
-    let Some(file) = loaded.file(&finding.path).filter(|file| finding.rule.starts_with("log-entry") && !file.past.is_unknown) else { return false };
-    let is_allowed = allow::with_novelty(file).iter().any(|(comment, is_new)| *is_new && comment.rule == finding.rule && !comment.reason.is_empty());
+    let Some(file) =
+        loaded.file(&finding.path).filter(|file| finding.rule.starts_with("log-entry") && !file.past.is_unknown)
+    else {
+        return false;
+    };
+    let is_allowed = allow::with_novelty(file)
+        .iter()
+        .any(|(comment, is_new)| *is_new && comment.rule == finding.rule && !comment.reason.is_empty());
     let is_starting_over = file.kind == Kind::Bridge
         && file.now.as_ref().zip(file.before()).is_some_and(|(on_disk, committed)| {
             let [on_disk, committed] = [on_disk, committed].map(|document| Bridge::parse(document));
-            let decisions = |bridge: &Bridge| bridge.content(Part::Decisions).map(|span| bridge.document.text()[span].to_owned()).unwrap_or_default();
-            on_disk.title() != committed.title() && decisions(&on_disk).lines().all(|line| decisions(&committed).contains(line))
+            let decisions = |bridge: &Bridge| {
+                bridge.content(Part::Decisions).map(|span| bridge.document.text()[span].to_owned()).unwrap_or_default()
+            };
+            on_disk.title() != committed.title()
+                && decisions(&on_disk).lines().all(|line| decisions(&committed).contains(line))
         });
     is_allowed || is_starting_over
 }
@@ -121,7 +164,15 @@ fn config_objection(loaded: &Loaded, proposed: Option<&Source>) -> Option<String
         Err(error) => return Some(format!("- It would break the config: {}", error.plain())),
     };
     let policy = Policy::new(CONFIG_PATH, config, Some(Config::clone(&loaded.policy.now)));
-    let on_disk: Vec<File> = loaded.files.iter().map(|file| File::new(&file.path, file.kind, file.now.clone(), file.now.clone())).collect();
-    let loosened = policy.loosenings(&on_disk).into_iter().map(|loosening| loosening.what).chain(policy.newly_allowed().map(|rule| format!("allows `{rule}`")));
-    loosened.take(1).map(|what| format!("- [config-weakened] It {}. {ASK_A_PERSON}", loaded.policy.scanner(true).mask(&what))).next()
+    let on_disk: Vec<File> =
+        loaded.files.iter().map(|file| File::new(&file.path, file.kind, file.now.clone(), file.now.clone())).collect();
+    let loosened = policy
+        .loosenings(&on_disk)
+        .into_iter()
+        .map(|loosening| loosening.what)
+        .chain(policy.newly_allowed().map(|rule| format!("allows `{rule}`")));
+    loosened
+        .take(1)
+        .map(|what| format!("- [config-weakened] It {}. {ASK_A_PERSON}", loaded.policy.scanner(true).mask(&what)))
+        .next()
 }

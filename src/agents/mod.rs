@@ -33,12 +33,17 @@ pub(crate) fn respond(agent: Agent, mut input: impl Read) -> Result<String> {
 }
 
 fn decide(call: &Call) -> Result<Option<Reply>> {
-    let paths: Vec<_> = call.proposals.iter().flat_map(|proposal| proposal.paths()).filter(|path| guard::may_matter(path)).collect();
+    let paths: Vec<_> =
+        call.proposals.iter().flat_map(|proposal| proposal.paths()).filter(|path| guard::may_matter(path)).collect();
     if matches!(call.moment, Moment::BeforeTool | Moment::AfterTool) && paths.is_empty() && !call.may_write_anything {
         return Ok(None);
     }
     let mut workspace = Workspace::open(&call.folder)?;
-    if let Some(elsewhere) = paths.first().filter(|path| workspace.relative(path).is_none()).and_then(|path| path.ancestors().skip(1).find(|folder| folder.is_dir())) {
+    if let Some(elsewhere) = paths
+        .first()
+        .filter(|path| workspace.relative(path).is_none())
+        .and_then(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()))
+    {
         workspace = Workspace::open(elsewhere)?;
     }
     match call.moment {

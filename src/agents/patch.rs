@@ -16,14 +16,24 @@ pub(crate) struct Hunk {
 /// Each file's path, as written, and its change.
 pub(crate) fn read(patch: &str) -> Vec<(String, Change)> {
     let mut files: Vec<(String, Change)> = Vec::new();
-    for line in patch.lines().skip_while(|line| !line.contains(BEGIN)).skip(1).take_while(|line| !line.starts_with("*** End Patch")) {
-        let header = line.strip_prefix("*** ").and_then(|rest| rest.split_once(": ")).map(|(verb, path)| (verb, path.trim().to_owned()));
+    for line in patch
+        .lines()
+        .skip_while(|line| !line.contains(BEGIN))
+        .skip(1)
+        .take_while(|line| !line.starts_with("*** End Patch"))
+    {
+        let header = line
+            .strip_prefix("*** ")
+            .and_then(|rest| rest.split_once(": "))
+            .map(|(verb, path)| (verb, path.trim().to_owned()));
         match (header, files.last_mut()) {
             (Some(("Add File", path)), _) => files.push((path, Change::Write(String::new()))),
             (Some(("Delete File", path)), _) => files.push((path, Change::Delete)),
             (Some(("Update File", path)), _) => files.push((path, Change::Patch { hunks: Vec::new(), move_to: None })),
             (Some(("Move to", path)), Some((_, Change::Patch { move_to, .. }))) => *move_to = Some(path),
-            (_, Some((_, Change::Write(text)))) => text.extend(line.strip_prefix('+').map(|added| format!("{added}\n"))),
+            (_, Some((_, Change::Write(text)))) => {
+                text.extend(line.strip_prefix('+').map(|added| format!("{added}\n")))
+            }
             (_, Some((_, Change::Patch { hunks, .. }))) => add_line(hunks, line),
             _ => {}
         }
@@ -64,9 +74,12 @@ fn seek(lines: &[&str], wanted: &[String], from: usize, is_at_end: bool) -> Opti
         '\u{A0}' => ' ',
         other => other,
     };
-    let tests: [&dyn Fn(&str, &str) -> bool; 2] = [&|a, b| a == b, &|a, b| a.trim().chars().map(plain).eq(b.trim().chars().map(plain))];
+    let tests: [&dyn Fn(&str, &str) -> bool; 2] =
+        [&|a, b| a == b, &|a, b| a.trim().chars().map(plain).eq(b.trim().chars().map(plain))];
     let starts = is_at_end.then_some(last).filter(|last| *last >= from).into_iter().chain(from..=last);
-    tests.iter().find_map(|same| starts.clone().find(|start| lines[*start..].iter().zip(wanted).all(|(line, wanted)| same(line, wanted))))
+    tests.iter().find_map(|same| {
+        starts.clone().find(|start| lines[*start..].iter().zip(wanted).all(|(line, wanted)| same(line, wanted)))
+    })
 }
 
 /// `None` if a hunk does not fit.
@@ -83,8 +96,12 @@ pub(crate) fn apply(text: &str, hunks: &[Hunk]) -> Option<String> {
             continue;
         }
         // A final empty line may stand for the end of the file.
-        let shorter = hunk.old.split_last().filter(|(last, rest)| last.is_empty() && !rest.is_empty()).map(|(_, rest)| rest);
-        let (start, length) = [Some(&hunk.old[..]), shorter].into_iter().flatten().find_map(|old| Some((seek(&lines, old, cursor, hunk.is_at_end)?, old.len())))?;
+        let shorter =
+            hunk.old.split_last().filter(|(last, rest)| last.is_empty() && !rest.is_empty()).map(|(_, rest)| rest);
+        let (start, length) = [Some(&hunk.old[..]), shorter]
+            .into_iter()
+            .flatten()
+            .find_map(|old| Some((seek(&lines, old, cursor, hunk.is_at_end)?, old.len())))?;
         result.extend(&lines[copied..start]);
         result.extend(hunk.new.iter().map(String::as_str));
         (copied, cursor) = (start + length, start + length);

@@ -25,7 +25,8 @@ pub(super) struct Proposal {
 
 impl Proposal {
     pub fn new(folder: &Path, path: &str, change: Change) -> Self {
-        let move_to = if let Change::Patch { move_to: Some(target), .. } = &change { Some(folder.join(target)) } else { None };
+        let move_to =
+            if let Change::Patch { move_to: Some(target), .. } = &change { Some(folder.join(target)) } else { None };
         Self { path: folder.join(path), move_to, change }
     }
 
@@ -48,7 +49,9 @@ impl Change {
         let unix = |text: &str| text.replace("\r\n", "\n");
         let replace = |text: String, Replacement { old, new, everywhere }: &Replacement| match unix(old) {
             old if old.is_empty() => text.is_empty().then(|| unix(new)),
-            old if text.contains(&old) => Some(text.replacen(&old, &unix(new), if *everywhere { usize::MAX } else { 1 })),
+            old if text.contains(&old) => {
+                Some(text.replacen(&old, &unix(new), if *everywhere { usize::MAX } else { 1 }))
+            }
             _ => None,
         };
         match self {

@@ -37,9 +37,17 @@ impl Session {
     }
 
     pub fn forget_old_sessions(&self) {
-        let sessions = self.folder.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
-        let is_old = |entry: &fs::DirEntry| entry.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR));
-        sessions.filter(|entry| entry.path() != self.folder && is_old(entry)).for_each(|entry| _ = fs::remove_dir_all(entry.path()));
+        let sessions =
+            self.folder.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
+        let is_old = |entry: &fs::DirEntry| {
+            entry
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
+        };
+        sessions
+            .filter(|entry| entry.path() != self.folder && is_old(entry))
+            .for_each(|entry| _ = fs::remove_dir_all(entry.path()));
     }
 
     fn list_path(&self, list: List) -> PathBuf {
@@ -48,11 +56,16 @@ impl Session {
 
     /// A list that is missing or damaged is empty, which at worst repeats a finding.
     pub fn recall(&self, list: List) -> BTreeSet<u64> {
-        fs::read_to_string(self.list_path(list)).unwrap_or_default().lines().filter_map(|line| line.parse().ok()).collect()
+        fs::read_to_string(self.list_path(list))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|line| line.parse().ok())
+            .collect()
     }
 
     pub fn remember(&self, list: List, fingerprints: impl Iterator<Item = u64>) -> Result<()> {
-        fs::write(self.list_path(list), fingerprints.map(|fingerprint| format!("{fingerprint}\n")).collect::<String>()).context(|| "cannot save the session's notes")
+        fs::write(self.list_path(list), fingerprints.map(|fingerprint| format!("{fingerprint}\n")).collect::<String>())
+            .context(|| "cannot save the session's notes")
     }
 
     fn copy_path(&self, path: &str) -> PathBuf {
@@ -64,7 +77,8 @@ impl Session {
         fs::write(self.copy_path(path), source.to_bytes()).context(|| "cannot save the session's notes")?;
         let mut paths = self.copied_paths();
         paths.insert(path.to_owned());
-        fs::write(self.folder.join("copied"), paths.into_iter().map(|path| path + "\n").collect::<String>()).context(|| "cannot save the session's notes")
+        fs::write(self.folder.join("copied"), paths.into_iter().map(|path| path + "\n").collect::<String>())
+            .context(|| "cannot save the session's notes")
     }
 
     fn copied_paths(&self) -> BTreeSet<String> {

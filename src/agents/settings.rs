@@ -30,7 +30,13 @@ fn profile(agent: Agent) -> Profile {
             name: "claude",
             hooks_file: ".claude/settings.json",
             mcp_file: ".mcp.json",
-            events: &[("SessionStart", false), ("PreToolUse", true), ("PostToolUse", true), ("PostToolUseFailure", true), ("Stop", false)],
+            events: &[
+                ("SessionStart", false),
+                ("PreToolUse", true),
+                ("PostToolUse", true),
+                ("PostToolUseFailure", true),
+                ("Stop", false),
+            ],
             tools: "Write|Edit|MultiEdit|Bash|mcp__.*",
             timeout: 30,
             advice: "",
@@ -69,23 +75,42 @@ fn profile(agent: Agent) -> Profile {
 /// Saves `text` as the file was saved, or deletes the file if nothing is left of it.
 fn save(workspace: &Workspace, path: &str, before: Option<Source>, text: Option<String>) -> Result<()> {
     let style = before.clone().unwrap_or_default();
-    text.map_or_else(|| workspace.remove(path), |text| workspace.write(path, &style.with_text(style.native(&text).into_owned()), before.as_ref().into()))
+    text.map_or_else(
+        || workspace.remove(path),
+        |text| workspace.write(path, &style.with_text(style.native(&text).into_owned()), before.as_ref().into()),
+    )
 }
 
 /// Applies `change`, which gives `None` if the settings have an unexpected shape. Returns whether anything changed.
-fn edit_json(workspace: &Workspace, path: &str, change: impl FnOnce(&mut Map<String, Value>) -> Option<()>) -> Result<bool> {
+fn edit_json(
+    workspace: &Workspace,
+    path: &str,
+    change: impl FnOnce(&mut Map<String, Value>) -> Option<()>,
+) -> Result<bool> {
     let before = workspace.read_text(path)?;
-    let text = before.as_ref().map(|source| source.text.as_str()).filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
+    let text =
+        before.as_ref().map(|source| source.text.as_str()).filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
     let unchanged = "It was left as it is. Correct it, or edit it by hand.";
-    let old: Map<String, Value> = serde_json::from_str(text).context(|| format!("{path} is not a plain JSON object")).map_err(|error| error.help(unchanged))?;
+    let old: Map<String, Value> = serde_json::from_str(text)
+        .context(|| format!("{path} is not a plain JSON object"))
+        .map_err(|error| error.help(unchanged))?;
     let mut settings = old.clone();
-    change(&mut settings).ok_or_else(|| Error::new(format!("{path} has settings of an unexpected shape")).help(unchanged))?;
+    change(&mut settings)
+        .ok_or_else(|| Error::new(format!("{path} has settings of an unexpected shape")).help(unchanged))?;
     if settings == old {
         return Ok(false);
     }
-    let indent = text.lines().nth(1).map(|line| &line[..line.len() - line.trim_start().len()]).filter(|indent| !indent.is_empty()).unwrap_or("  ");
+    let indent = text
+        .lines()
+        .nth(1)
+        .map(|line| &line[..line.len() - line.trim_start().len()])
+        .filter(|indent| !indent.is_empty())
+        .unwrap_or("  ");
     let mut bytes = Vec::new();
-    let mut writer = serde_json::Serializer::with_formatter(&mut bytes, serde_json::ser::PrettyFormatter::with_indent(indent.as_bytes()));
+    let mut writer = serde_json::Serializer::with_formatter(
+        &mut bytes,
+        serde_json::ser::PrettyFormatter::with_indent(indent.as_bytes()),
+    );
     settings.serialize(&mut writer).context(|| format!("cannot write {path}"))?;
     let written = format!("{}{}", String::from_utf8_lossy(&bytes), if text.ends_with('\n') { "\n" } else { "" });
     save(workspace, path, before, settings.keys().any(|key| key != "version").then_some(written)).map(|()| true)
@@ -93,11 +118,18 @@ fn edit_json(workspace: &Workspace, path: &str, change: impl FnOnce(&mut Map<Str
 
 fn edit_toml(workspace: &Workspace, path: &str, change: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<bool> {
     let before = workspace.read_text(path)?;
-    let mut document: DocumentMut = before.as_ref().map_or("", |source| &source.text).parse().map_err(|error: toml_edit::TomlError| Error::new(format!("{path} is not valid TOML: {}", error.message())))?;
+    let mut document: DocumentMut =
+        before.as_ref().map_or("", |source| &source.text).parse().map_err(|error: toml_edit::TomlError| {
+            Error::new(format!("{path} is not valid TOML: {}", error.message()))
+        })?;
     let old = document.to_string();
     change(&mut document).ok_or_else(|| Error::new(format!("`mcp_servers` in {path} is not a table")))?;
     let text = document.to_string();
-    if text == old { Ok(false) } else { save(workspace, path, before, Some(text).filter(|text| !text.trim().is_empty())).map(|()| true) }
+    if text == old {
+        Ok(false)
+    } else {
+        save(workspace, path, before, Some(text).filter(|text| !text.trim().is_empty())).map(|()| true)
+    }
 }
 
 fn is_ours(hook: &Value) -> bool {
@@ -119,8 +151,13 @@ pub(crate) fn install(workspace: &Workspace, agent: Agent, mcp: bool) -> Result<
             let mut entry = Map::from_iter(is_about_a_tool.then(|| ("matcher".to_owned(), json!(tools))));
             let command = format!("{COMMAND}{name}");
             match agent {
-                Agent::Cursor => entry.extend([("command".to_owned(), json!(command)), ("timeout".to_owned(), json!(timeout))]),
-                _ => entry.extend([("hooks".to_owned(), json!([{"type": "command", "command": command, "timeout": timeout}]))]),
+                Agent::Cursor => {
+                    entry.extend([("command".to_owned(), json!(command)), ("timeout".to_owned(), json!(timeout))])
+                }
+                _ => entry.extend([(
+                    "hooks".to_owned(),
+                    json!([{"type": "command", "command": command, "timeout": timeout}]),
+                )]),
             }
             let entries = hooks.entry(*event).or_insert(json!([])).as_array_mut()?;
             if !entries.iter().any(holds_ours) {
@@ -129,7 +166,11 @@ pub(crate) fn install(workspace: &Workspace, agent: Agent, mcp: bool) -> Result<
         }
         Some(())
     })?;
-    let mut account = if changed { format!("Added the hooks to {hooks_file}.{advice}\n") } else { format!("{hooks_file} already has the hooks.\n") };
+    let mut account = if changed {
+        format!("Added the hooks to {hooks_file}.{advice}\n")
+    } else {
+        format!("{hooks_file} already has the hooks.\n")
+    };
     if mcp {
         register(workspace, agent, mcp_file)?;
         account += &format!("The MCP server is registered in {mcp_file}.\n");
@@ -139,21 +180,38 @@ pub(crate) fn install(workspace: &Workspace, agent: Agent, mcp: bool) -> Result<
 
 fn register(workspace: &Workspace, agent: Agent, path: &str) -> Result<bool> {
     if agent != Agent::Codex {
-        return edit_json(workspace, path, |settings| settings.entry("mcpServers").or_insert(json!({})).as_object_mut().map(|servers| _ = servers.entry(SERVER).or_insert(json!({"command": SERVER, "args": ["mcp"]}))));
+        return edit_json(workspace, path, |settings| {
+            settings
+                .entry("mcpServers")
+                .or_insert(json!({}))
+                .as_object_mut()
+                .map(|servers| _ = servers.entry(SERVER).or_insert(json!({"command": SERVER, "args": ["mcp"]})))
+        });
     }
     edit_toml(workspace, path, |document| {
         let mut implicit = toml_edit::Table::new();
         implicit.set_implicit(true);
-        let server = toml_edit::Table::from_iter([("command", toml_edit::value(SERVER)), ("args", toml_edit::value(toml_edit::Array::from_iter(["mcp"])))]);
-        document.entry("mcp_servers").or_insert(implicit.into()).as_table_mut().map(|servers| _ = servers.entry(SERVER).or_insert(server.into()))
+        let server = toml_edit::Table::from_iter([
+            ("command", toml_edit::value(SERVER)),
+            ("args", toml_edit::value(toml_edit::Array::from_iter(["mcp"]))),
+        ]);
+        document
+            .entry("mcp_servers")
+            .or_insert(implicit.into())
+            .as_table_mut()
+            .map(|servers| _ = servers.entry(SERVER).or_insert(server.into()))
     })
 }
 
 /// Drops our hooks, and then each group and event that held nothing else.
 fn remove_hooks(settings: &mut Map<String, Value>) -> Option<()> {
-    let Some(hooks) = settings.get_mut("hooks").and_then(Value::as_object_mut).filter(|hooks| !hooks.is_empty()) else { return Some(()) };
+    let Some(hooks) = settings.get_mut("hooks").and_then(Value::as_object_mut).filter(|hooks| !hooks.is_empty()) else {
+        return Some(());
+    };
     hooks.retain(|_, entries| {
-        let Some(entries) = entries.as_array_mut().filter(|entries| entries.iter().any(holds_ours)) else { return true };
+        let Some(entries) = entries.as_array_mut().filter(|entries| entries.iter().any(holds_ours)) else {
+            return true;
+        };
         entries.retain_mut(|entry| {
             !holds_ours(entry)
                 || entry.get_mut("hooks").and_then(Value::as_array_mut).is_some_and(|group| {
@@ -170,7 +228,11 @@ fn remove_hooks(settings: &mut Map<String, Value>) -> Option<()> {
 }
 
 fn remove_server(settings: &mut Map<String, Value>) -> Option<()> {
-    if settings.get_mut("mcpServers").and_then(Value::as_object_mut).is_some_and(|servers| servers.shift_remove(SERVER).is_some() && servers.is_empty()) {
+    if settings
+        .get_mut("mcpServers")
+        .and_then(Value::as_object_mut)
+        .is_some_and(|servers| servers.shift_remove(SERVER).is_some() && servers.is_empty())
+    {
         settings.shift_remove("mcpServers");
     }
     Some(())
@@ -185,7 +247,11 @@ pub(crate) fn uninstall(workspace: &Workspace, agent: Agent) -> Result<String> {
         account += &format!("Removed the hooks from {hooks_file}.\n");
     }
     let unregister = || match agent {
-        Agent::Codex => edit_toml(workspace, mcp_file, |document| document.get_mut("mcp_servers").map_or(Some(()), |servers| servers.as_table_like_mut().map(|servers| _ = servers.remove(SERVER)))),
+        Agent::Codex => edit_toml(workspace, mcp_file, |document| {
+            document
+                .get_mut("mcp_servers")
+                .map_or(Some(()), |servers| servers.as_table_like_mut().map(|servers| _ = servers.remove(SERVER)))
+        }),
         _ => edit_json(workspace, mcp_file, remove_server),
     };
     if names_us(mcp_file) && unregister()? {

@@ -15,14 +15,17 @@ use crate::source::{count, printable, shorten};
 use crate::time;
 use crate::workspace::{Git, ObjectId, Walk, Workspace};
 
-const RULES: [&str; 5] = ["log-entry-removed", "log-entry-changed", "handoff-not-archived", "archive-modified", "secret"];
+const RULES: [&str; 5] =
+    ["log-entry-removed", "log-entry-changed", "handoff-not-archived", "archive-modified", "secret"];
 
 /// The commits to start from, and those to stop at.
 fn parse_range(git: &Git, range: &str) -> Result<(Vec<ObjectId>, Vec<ObjectId>)> {
     let commit = |name: &str| git.require(if name.is_empty() { "HEAD" } else { name });
     Ok(match (range.split_once("..."), range.split_once("..")) {
         _ if range == "HEAD" => (Vec::from_iter(git.head()?), Vec::new()),
-        (Some((one, other)), _) => (vec![commit(one)?, commit(other)?], Vec::from_iter(git.merge_base(commit(one)?, commit(other)?))),
+        (Some((one, other)), _) => {
+            (vec![commit(one)?, commit(other)?], Vec::from_iter(git.merge_base(commit(one)?, commit(other)?)))
+        }
         (None, Some((from, to))) => (vec![commit(to)?], vec![commit(from)?]),
         (None, None) => (vec![commit(range)?], Vec::new()),
     })
@@ -48,13 +51,20 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
         let Some(change) = walk.change(at)? else { continue };
         let (found, (id, commit)) = (change.check(Wanted::New), &walk.commits[at]);
         files.extend(found.files);
-        outcome.skipped.extend(found.skipped.into_iter().map(|skipped| Skipped { reason: format!("{}, at {}", skipped.reason, id.to_hex_with_len(10)), ..skipped }));
+        outcome.skipped.extend(found.skipped.into_iter().map(|skipped| Skipped {
+            reason: format!("{}, at {}", skipped.reason, id.to_hex_with_len(10)),
+            ..skipped
+        }));
         for mut finding in found.findings {
             let recover = (finding.rule != "secret").then(|| walk.earlier_version(at, &change, &finding)).flatten();
             let subject = printable(&shorten(&change.policy.scanner(true).mask(&commit.subject), 72));
-            let recover = recover.map(|(commit, path)| format!("git show {}", shell_word(&format!("{}:{path}", commit.to_hex_with_len(10)))));
-            finding.help = recover.as_ref().map_or(finding.help, |command| format!("`{command}` prints the file as it was."));
-            finding.blame = Some(Box::new(Blame { id: id.to_string(), date: time::format_date(commit.time), subject, recover }));
+            let recover = recover.map(|(commit, path)| {
+                format!("git show {}", shell_word(&format!("{}:{path}", commit.to_hex_with_len(10))))
+            });
+            finding.help =
+                recover.as_ref().map_or(finding.help, |command| format!("`{command}` prints the file as it was."));
+            finding.blame =
+                Some(Box::new(Blame { id: id.to_string(), date: time::format_date(commit.time), subject, recover }));
             finding.fingerprint ^= id.as_bytes().iter().take(8).fold(0, |bits, byte| bits << 8 | u64::from(*byte));
             finding.fix = None;
             outcome.findings.push(finding);
@@ -63,19 +73,36 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
     if progress.is_some() {
         output::remark(&format!("\r{:40}\r", ""));
     }
-    outcome.skipped.extend(walk.cut_off.iter().map(|id| Skipped { path: ".".to_owned(), reason: format!("this clone is shallow and ends at {}; run `git fetch --unshallow`", id.to_hex_with_len(10)) }));
+    outcome.skipped.extend(walk.cut_off.iter().map(|id| Skipped {
+        path: ".".to_owned(),
+        reason: format!("this clone is shallow and ends at {}; run `git fetch --unshallow`", id.to_hex_with_len(10)),
+    }));
     outcome.files = files.into_iter().collect();
     Ok(outcome)
 }
 
 fn total(outcome: &Outcome, walked: usize) -> String {
-    let mut guilty: Vec<&str> = outcome.findings.iter().filter_map(|finding| Some(finding.blame.as_ref()?.id.as_str())).collect();
+    let mut guilty: Vec<&str> =
+        outcome.findings.iter().filter_map(|finding| Some(finding.blame.as_ref()?.id.as_str())).collect();
     guilty.dedup();
     let lost: usize = outcome.findings.iter().map(|finding| finding.entries_lost).sum();
     let secrets = outcome.findings.iter().filter(|finding| finding.rule == "secret").count();
     let rewrites = outcome.findings.iter().filter(|finding| finding.entries_lost == 0).count() - secrets;
     let parts = [(lost, "entry", " lost"), (rewrites, "rewrite", ""), (secrets, "secret", " leaked")];
-    let harm: Vec<String> = parts.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, verb)| count(*number, noun) + verb).collect();
-    let verdict = if harm.is_empty() { "nothing was lost or leaked".to_owned() } else { format!("{} in {}", harm.join(", "), count(guilty.len(), "commit")) };
-    format!("{}Audited {} and {}: {verdict}.\n", output::skipped_lines(&outcome.skipped), count(walked, "commit"), count(outcome.files.len(), "state file"))
+    let harm: Vec<String> = parts
+        .iter()
+        .filter(|(number, ..)| *number > 0)
+        .map(|(number, noun, verb)| count(*number, noun) + verb)
+        .collect();
+    let verdict = if harm.is_empty() {
+        "nothing was lost or leaked".to_owned()
+    } else {
+        format!("{} in {}", harm.join(", "), count(guilty.len(), "commit"))
+    };
+    format!(
+        "{}Audited {} and {}: {verdict}.\n",
+        output::skipped_lines(&outcome.skipped),
+        count(walked, "commit"),
+        count(outcome.files.len(), "state file")
+    )
 }

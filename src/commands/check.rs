@@ -22,7 +22,11 @@ impl ReportOptions {
     /// Prints the findings, and then `closing` where it cannot disturb a program that reads them.
     pub fn print(&self, outcome: &Outcome, closing: &str) -> Result<Verdict> {
         let findings = output::render(outcome, self.format);
-        if self.format == Format::Human || self.format == Format::Concise { output::print_styled(&findings)? } else { output::print(&findings)? }
+        if self.format == Format::Human || self.format == Format::Concise {
+            output::print_styled(&findings)?
+        } else {
+            output::print(&findings)?
+        }
         match (self.quiet, self.format) {
             (true, _) => {}
             (false, Format::Github) => output::print_styled(&output::github::neutralise(closing))?,
@@ -36,15 +40,22 @@ impl ReportOptions {
 /// The workspace of the current folder, unless the first path lies in another.
 fn open(paths: &[PathBuf]) -> Result<(Workspace, Vec<String>)> {
     let mut workspace = Workspace::here()?;
-    if let Some(first) = paths.first().filter(|path| workspace.git.is_none() || workspace.relative(path).is_none() || path.join(".git").exists()) {
+    if let Some(first) = paths
+        .first()
+        .filter(|path| workspace.git.is_none() || workspace.relative(path).is_none() || path.join(".git").exists())
+    {
         let folder = first.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let other = Workspace::open(folder)?;
         if other.git.is_some() || workspace.relative(first).is_none() {
             workspace = other;
         }
     }
-    let outside = |path: &PathBuf| Error::new(format!("{} is outside {}", path.display(), workspace.root.display())).help("Check one repository at a time.");
-    let named = paths.iter().map(|path| workspace.relative(path).ok_or_else(|| outside(path))).collect::<Result<_>>()?;
+    let outside = |path: &PathBuf| {
+        Error::new(format!("{} is outside {}", path.display(), workspace.root.display()))
+            .help("Check one repository at a time.")
+    };
+    let named =
+        paths.iter().map(|path| workspace.relative(path).ok_or_else(|| outside(path))).collect::<Result<_>>()?;
     Ok((workspace, named))
 }
 
@@ -61,24 +72,45 @@ pub(super) fn run(paths: &[PathBuf], options: &CheckOptions) -> Result<Verdict> 
 
 /// The findings that remain, and an account of any fixes.
 pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckOptions) -> Result<(Outcome, String)> {
-    let view = |side: Side| options.base.as_ref().map_or_else(|| View::since_head(workspace, side), |base| View::since(workspace, side, base));
+    let view = |side: Side| {
+        options
+            .base
+            .as_ref()
+            .map_or_else(|| View::since_head(workspace, side), |base| View::since(workspace, side, base))
+    };
     let wanted = if options.only_new { Wanted::New } else { Wanted::All };
     let staged = options.staged.then(|| workspace.load(&view(Side::Index)?, request)).transpose()?;
     if !options.fix && !options.diff {
-        return Ok((staged.map_or_else(|| workspace.load(&view(Side::Disk)?, request), Ok)?.check(wanted), String::new()));
+        return Ok((
+            staged.map_or_else(|| workspace.load(&view(Side::Disk)?, request), Ok)?.check(wanted),
+            String::new(),
+        ));
     }
     let _lock = (!options.diff).then(|| workspace.lock()).transpose()?;
     let on_disk = workspace.load(&view(Side::Disk)?, request)?;
     let may_edit = |path: &str| staged.as_ref().is_none_or(|staged| is_staged_as_it_is(path, staged, &on_disk));
-    let repairs = engine::fix(&mut on_disk.project(), &on_disk.policy, if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }, may_edit);
+    let repairs = engine::fix(
+        &mut on_disk.project(),
+        &on_disk.policy,
+        if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
+        may_edit,
+    );
     if options.diff {
         let mut patch = Patch::default();
         repairs.files.iter().for_each(|repair| patch.add(&repair.path, repair.before.as_deref(), &repair.after));
         output::print(&patch.text)?;
-        for (path, caveat) in patch.caveats.iter().map(|(path, caveat)| (path, *caveat)).chain(repairs.abandoned.iter().map(|skipped| (&skipped.path, skipped.reason.as_str()))) {
+        for (path, caveat) in patch
+            .caveats
+            .iter()
+            .map(|(path, caveat)| (path, *caveat))
+            .chain(repairs.abandoned.iter().map(|skipped| (&skipped.path, skipped.reason.as_str())))
+        {
             output::remark(&format!("The patch for {}: {caveat}.\n", shown_path(path)));
         }
-        return Ok((staged.as_ref().unwrap_or(&on_disk).check(wanted), format!("`--fix` would change {}.\n", count(repairs.files.len(), "file"))));
+        return Ok((
+            staged.as_ref().unwrap_or(&on_disk).check(wanted),
+            format!("`--fix` would change {}.\n", count(repairs.files.len(), "file")),
+        ));
     }
     let Repaired { written, mut account, skipped } = repair::write(workspace, repairs)?;
     // The index is never written, so what is staged stays faulty until it is staged again.
@@ -89,13 +121,24 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
     };
     outcome.skipped.extend(skipped);
     if staged.is_some() {
-        let mut untouched: Vec<&str> = outcome.findings.iter().filter(|finding| finding.fix.is_some() && !may_edit(&finding.path)).map(|finding| finding.path.as_str()).collect();
+        let mut untouched: Vec<&str> = outcome
+            .findings
+            .iter()
+            .filter(|finding| finding.fix.is_some() && !may_edit(&finding.path))
+            .map(|finding| finding.path.as_str())
+            .collect();
         untouched.dedup();
-        account.extend(untouched.iter().map(|path| format!("Did not fix {}: it has unstaged edits. Stage or stash them first.\n", shown_path(path))));
+        account.extend(untouched.iter().map(|path| {
+            format!("Did not fix {}: it has unstaged edits. Stage or stash them first.\n", shown_path(path))
+        }));
         if !written.is_empty() {
             let paths: Vec<String> = written.iter().map(|path| shell_word(&workspace.seen_from_here(path))).collect();
             account += &format!("The fixes are on disk, but not staged. Run: git add {}\n", paths.join(" "));
-            outcome.findings.iter_mut().filter(|finding| may_edit(&finding.path)).for_each(|finding| finding.fix.take_if(|(safety, _)| *safety == Safety::Safe).map_or((), drop));
+            outcome
+                .findings
+                .iter_mut()
+                .filter(|finding| may_edit(&finding.path))
+                .for_each(|finding| finding.fix.take_if(|(safety, _)| *safety == Safety::Safe).map_or((), drop));
         }
     }
     Ok((outcome, account))
@@ -104,7 +147,10 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
 /// Line ends aside, since `autocrlf` makes them differ between the disk and the index.
 fn is_staged_as_it_is(path: &str, staged: &Loaded, on_disk: &Loaded) -> bool {
     match (staged.file(path).map(|file| &file.now), on_disk.file(path).map(|file| &file.now)) {
-        (Some(Some(staged)), Some(Some(on_disk))) => staged.source == on_disk.source || (staged.source.is_text() && staged.text().lines().eq(on_disk.text().lines())),
+        (Some(Some(staged)), Some(Some(on_disk))) => {
+            staged.source == on_disk.source
+                || (staged.source.is_text() && staged.text().lines().eq(on_disk.text().lines()))
+        }
         (Some(None), Some(None)) => true,
         _ => false,
     }

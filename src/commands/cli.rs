@@ -14,7 +14,11 @@ use crate::workflow::prompts::Prompt;
 ///
 /// With no command, it checks the working tree against HEAD.
 #[derive(Parser)]
-#[command(name = "harness-lint", version, after_help = "Exit codes: 0 no errors, 1 errors found, 2 the tool could not do its job.")]
+#[command(
+    name = "harness-lint",
+    version,
+    after_help = "Exit codes: 0 no errors, 1 errors found, 2 the tool could not do its job."
+)]
 #[command(override_usage = "harness-lint [OPTIONS]\n       harness-lint <COMMAND>")]
 pub(super) struct Cli {
     #[command(subcommand)]

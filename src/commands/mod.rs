@@ -38,14 +38,19 @@ impl Verdict {
 
 pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
     // To an agent, exit code 2 means "block this call". The guard's own trouble must not.
-    let is_guard = arguments.get(1).is_some_and(|word| word == "hook") && !arguments.get(2).is_some_and(|word| word.to_string_lossy().starts_with("pre-"));
+    let is_guard = arguments.get(1).is_some_and(|word| word == "hook")
+        && !arguments.get(2).is_some_and(|word| word.to_string_lossy().starts_with("pre-"));
     let trouble = ExitCode::from(if is_guard { 1 } else { 2 });
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) if !error.use_stderr() => return error.print().map_or(trouble, |()| ExitCode::SUCCESS),
         Err(error) => {
-            let path = arguments.get(1).filter(|word| error.kind() == ErrorKind::InvalidSubcommand && std::path::Path::new(word).exists());
-            let hint = path.map(|path| format!("\nTo check a path, run `harness-lint check {}`.\n", path.display())).unwrap_or_default();
+            let path = arguments
+                .get(1)
+                .filter(|word| error.kind() == ErrorKind::InvalidSubcommand && std::path::Path::new(word).exists());
+            let hint = path
+                .map(|path| format!("\nTo check a path, run `harness-lint check {}`.\n", path.display()))
+                .unwrap_or_default();
             output::remark(&crate::source::printable(&Scanner::default().mask(&format!("{}{hint}", error.render()))));
             return trouble;
         }
@@ -56,8 +61,16 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
         ColorChoice::Auto => {}
     }
     // A panic's message could quote a file, and with it a secret.
-    std::panic::set_hook(Box::new(|panic| output::remark(&format!("harness-lint: internal error at {}\n", panic.location().map(ToString::to_string).unwrap_or_default()))));
-    let crashed = || Err(Error::new("the run stopped early, so nothing was verified").help("If `git fsck` and `git status` find nothing wrong, this is a bug; please report it."));
+    std::panic::set_hook(Box::new(|panic| {
+        output::remark(&format!(
+            "harness-lint: internal error at {}\n",
+            panic.location().map(ToString::to_string).unwrap_or_default()
+        ))
+    }));
+    let crashed = || {
+        Err(Error::new("the run stopped early, so nothing was verified")
+            .help("If `git fsck` and `git status` find nothing wrong, this is a bug; please report it."))
+    };
     match std::panic::catch_unwind(|| dispatch(cli)).unwrap_or_else(|_| crashed()) {
         Ok(Verdict::Pass) => ExitCode::SUCCESS,
         Ok(Verdict::Fail) => ExitCode::FAILURE,
@@ -70,7 +83,8 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
 
 fn show(error: &Error) {
     let characters = ThemeCharacters { error: "error:".to_owned(), ..ThemeCharacters::ascii() };
-    let handler = GraphicalReportHandler::new_themed(GraphicalTheme { characters, ..GraphicalTheme::ascii() }).with_wrap_lines(false);
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme { characters, ..GraphicalTheme::ascii() })
+        .with_wrap_lines(false);
     let mut text = String::new();
     if handler.render_report(&mut text, error).is_err() {
         text = format!("error: {}\n", error.plain());
@@ -81,7 +95,8 @@ fn show(error: &Error) {
 fn dispatch(cli: Cli) -> Result<Verdict> {
     let Some(command) = cli.command else { return check::run(&[], &cli.check) };
     if cli.check != CheckOptions::default() {
-        return Err(Error::new("these options must come after the command's name").help("For example: `harness-lint check --strict docs`."));
+        return Err(Error::new("these options must come after the command's name")
+            .help("For example: `harness-lint check --strict docs`."));
     }
     let text = match command {
         Command::Check { paths, options } => return check::run(&paths, &options),
@@ -100,7 +115,9 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
             String::from_utf8_lossy(&script).into_owned()
         }
         Command::Install { targets, mcp } => setup::install(&Workspace::here()?, &targets, mcp)?,
-        Command::Uninstall { targets, bridge, force } => setup::uninstall(&Workspace::here()?, &targets, bridge, force)?,
+        Command::Uninstall { targets, bridge, force } => {
+            setup::uninstall(&Workspace::here()?, &targets, bridge, force)?
+        }
         Command::Init { convention, agents } => setup::init(&Workspace::here()?, convention, &agents)?,
         Command::Checkpoint(update) => workflow::bridge::checkpoint(&Workspace::here()?, &update)?,
         Command::Resume { format: Listing::Human } => Brief::gather(&Workspace::here()?)?.to_string(),
@@ -108,7 +125,9 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         Command::Archive => workflow::archive::archive_handoffs(&Workspace::here()?)?,
         Command::Rotate { file, keep } => workflow::rotate::rotate(&Workspace::here()?, &file, keep)?,
         Command::Recover { transcript: None, .. } => crate::recover::candidates(&Workspace::here()?),
-        Command::Recover { mode, transcript: Some(file), write } => crate::recover::from_file(&Workspace::here()?, &file, mode, write)?,
+        Command::Recover { mode, transcript: Some(file), write } => {
+            crate::recover::from_file(&Workspace::here()?, &file, mode, write)?
+        }
     };
     print(&text).map(|()| Verdict::Pass)
 }

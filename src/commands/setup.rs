@@ -14,12 +14,15 @@ use crate::workspace::Workspace;
 
 pub(super) fn install(workspace: &Workspace, targets: &Targets, mcp: bool) -> Result<String> {
     let _lock = workspace.lock()?;
-    let mut account = if targets.git || targets.agents.is_empty() { git_hooks::install(workspace)? } else { String::new() };
+    let mut account =
+        if targets.git || targets.agents.is_empty() { git_hooks::install(workspace)? } else { String::new() };
     for agent in &targets.agents {
         account += &settings::install(workspace, *agent, mcp)?;
     }
     let program = format!("harness-lint{}", std::env::consts::EXE_SUFFIX);
-    if !std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&program).is_file()) {
+    if !std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&program).is_file())
+    {
         account += "Hooks look for `harness-lint` on PATH, and it is not there now. Add it before you commit.\n";
     }
     Ok(account)
@@ -41,12 +44,15 @@ pub(super) fn uninstall(workspace: &Workspace, targets: &Targets, bridge: bool, 
 pub(super) fn init(workspace: &Workspace, convention: Convention, agents: &[Agent]) -> Result<String> {
     let _lock = workspace.lock()?;
     let (mut account, prompt) = match convention {
-        Convention::Bridge { title, goal, plan, next_action, cadence, replace } => {
-            (bridge::init(workspace, &Update { title, goal, plan, next_action, cadence, ..Update::default() }, replace)?, Prompt::Maintainer)
-        }
+        Convention::Bridge { title, goal, plan, next_action, cadence, replace } => (
+            bridge::init(workspace, &Update { title, goal, plan, next_action, cadence, ..Update::default() }, replace)?,
+            Prompt::Maintainer,
+        ),
         Convention::State => (scaffold::state(workspace)?, Prompt::State),
         Convention::Tasks => (scaffold::tasks(workspace)?, Prompt::Tasks),
-        Convention::Wiki { name, domain } => (vault::init(workspace, &vault::Plan { vault_name: name, domain, ..vault::Plan::default() })?, Prompt::Wiki),
+        Convention::Wiki { name, domain } => {
+            (vault::init(workspace, &vault::Plan { vault_name: name, domain, ..vault::Plan::default() })?, Prompt::Wiki)
+        }
     };
     for agent in agents {
         account += &instructions::add(workspace, *agent, prompt)?;

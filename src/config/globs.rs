@@ -16,7 +16,8 @@ impl TryFrom<Vec<String>> for Globs {
         let mut set = GlobSetBuilder::new();
         for pattern in &patterns {
             let pattern = pattern.trim_end_matches('/');
-            let rooted = pattern.strip_prefix("./").or(pattern.strip_prefix('/')).or(pattern.contains('/').then_some(pattern));
+            let rooted =
+                pattern.strip_prefix("./").or(pattern.strip_prefix('/')).or(pattern.contains('/').then_some(pattern));
             let full = rooted.map_or(format!("**/{pattern}"), str::to_owned);
             for glob in [format!("{full}/**"), full] {
                 set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
@@ -42,6 +43,9 @@ impl Globs {
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &str> {
-        self.patterns.iter().filter(|pattern| !pattern.contains(['*', '?', '[', '{']) && !pattern.contains("..")).map(|pattern| pattern.trim_start_matches("./").trim_start_matches('/'))
+        self.patterns
+            .iter()
+            .filter(|pattern| !pattern.contains(['*', '?', '[', '{']) && !pattern.contains(".."))
+            .map(|pattern| pattern.trim_start_matches("./").trim_start_matches('/'))
     }
 }

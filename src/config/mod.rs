@@ -62,6 +62,12 @@ struct Secrets {
 #[serde(try_from = "String")]
 struct Pattern(Regex);
 
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_str() == other.0.as_str()
+    }
+}
+
 impl TryFrom<String> for Pattern {
     type Error = String;
 
@@ -69,8 +75,13 @@ impl TryFrom<String> for Pattern {
         let build = |unicode: bool| RegexBuilder::new(&pattern).unicode(unicode).size_limit(PATTERN_SIZE_LIMIT).build();
         // ASCII classes compile far smaller, but `.` and negated classes need Unicode mode.
         build(false).or_else(|_| build(true)).map(Self).map_err(|error| match error {
-            regex::Error::CompiledTooBig(_) => format!("the pattern is too costly: it compiles past the limit of {} KiB", PATTERN_SIZE_LIMIT / 1024),
-            other => format!("not a valid regular expression: {}", other.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ")),
+            regex::Error::CompiledTooBig(_) => {
+                format!("the pattern is too costly: it compiles past the limit of {} KiB", PATTERN_SIZE_LIMIT / 1024)
+            }
+            other => format!(
+                "not a valid regular expression: {}",
+                other.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ")
+            ),
         })
     }
 }
@@ -79,7 +90,8 @@ impl Config {
     /// `path` only names the file in errors.
     pub fn parse(path: &str, text: &str) -> Result<Self> {
         let locate = |error: Error, span: Span| error.at(path, text, span);
-        let root = yaml::parse(text, Span::whole(text)).map_err(|error| locate(Error::new(format!("{path} is not valid YAML: {}", error.message)), error.span))?;
+        let root = yaml::parse(text, Span::whole(text))
+            .map_err(|error| locate(Error::new(format!("{path} is not valid YAML: {}", error.message)), error.span))?;
         validate::names(&root).map_err(|(span, message)| locate(Error::new(format!("{path}: {message}")), span))?;
         let config = if root.is_null() { Ok(Self::default()) } else { serde_yaml::from_str(text) };
         let config = config.map_err(|error| {
@@ -91,7 +103,9 @@ impl Config {
 
     /// The level of `rule` for the file at `path`, or in general. The last matching override wins.
     pub fn severity(&self, rule: &Rule, path: Option<&str>) -> Severity {
-        let overridden = self.overrides.iter().rev().find_map(|entry| entry.rules.get(rule.name).filter(|_| path.is_some_and(|path| entry.files.matches(path))));
+        let overridden = self.overrides.iter().rev().find_map(|entry| {
+            entry.rules.get(rule.name).filter(|_| path.is_some_and(|path| entry.files.matches(path)))
+        });
         overridden.or(self.rules.get(rule.name)).copied().unwrap_or(rule.severity)
     }
 
@@ -137,6 +151,9 @@ mod tests {
     fn the_last_override_wins() {
         let config = Config::parse("c.yaml", "rules: {secret: warning}\noverrides: [{files: [old], rules: {secret: off}}, {files: ['old/a*'], rules: {secret: error}}]\nallow: [{rule: secret, path: a, task: 3, reason: r}]").unwrap();
         let secret = crate::rules::named("secret").unwrap();
-        assert_eq!(["a.md", "old/b.md", "old/a.md"].map(|path| config.severity(secret, Some(path))), [Severity::Warning, Severity::Off, Severity::Error]);
+        assert_eq!(
+            ["a.md", "old/b.md", "old/a.md"].map(|path| config.severity(secret, Some(path))),
+            [Severity::Warning, Severity::Off, Severity::Error]
+        );
     }
 }

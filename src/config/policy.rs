@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Allow, Config, Pattern};
+use super::{Allow, Config};
 use crate::diagnostic::Severity;
 use crate::kind::{CONFIG_PATH, Kind};
 use crate::model::{Document, File, Scope};
@@ -25,7 +25,11 @@ impl Selection {
             let mut names = Vec::new();
             for word in words.iter().map(|word| word.trim()) {
                 let prefix = format!("{}-", word.trim_end_matches(['*', '-']));
-                let family: Vec<&str> = rules::ALL.iter().map(|rule| rule.name).filter(|name| word == "ALL" || name.starts_with(&prefix)).collect();
+                let family: Vec<&str> = rules::ALL
+                    .iter()
+                    .map(|rule| rule.name)
+                    .filter(|name| word == "ALL" || name.starts_with(&prefix))
+                    .collect();
                 names.extend(if family.is_empty() { vec![rules::named(word)?.name] } else { family });
             }
             Ok::<_, String>(names)
@@ -50,7 +54,10 @@ pub(crate) struct Policy {
 }
 
 fn scanner(configs: &[&Config]) -> Rc<Scanner> {
-    let patterns = configs.iter().flat_map(|config| &config.secrets.patterns).map(|(name, pattern)| (name.clone(), pattern.0.clone()));
+    let patterns = configs
+        .iter()
+        .flat_map(|config| &config.secrets.patterns)
+        .map(|(name, pattern)| (name.clone(), pattern.0.clone()));
     let allow = configs.iter().map(|config| config.secrets.allow.iter().map(|pattern| pattern.0.clone()).collect());
     Rc::new(Scanner { patterns: patterns.collect(), allow: allow.collect() })
 }
@@ -106,7 +113,11 @@ impl Policy {
     /// Whether the config's `allow` list silences this finding.
     pub fn allows(&self, rule: &Rule, path: &str, task: Option<&str>) -> bool {
         let entries = if rule.group.is_history() { &self.licences } else { &self.now.allow };
-        entries.iter().any(|entry| entry.rule == rule.name && entry.path.matches(path) && entry.task.as_deref().is_none_or(|id| Some(id) == task))
+        entries.iter().any(|entry| {
+            entry.rule == rule.name
+                && entry.path.matches(path)
+                && entry.task.as_deref().is_none_or(|id| Some(id) == task)
+        })
     }
 
     /// The protected rules for which this change adds an `allow` entry.
@@ -119,8 +130,14 @@ impl Policy {
     pub fn loosenings(&self, files: &[File]) -> Vec<Loosening> {
         let Some(before) = &self.before else { return Vec::new() };
         let (now, mut found) = (&self.now, Vec::new());
-        let mut add = |word: &str, what: String| found.push(Loosening { span: now.text.find(word).map_or(Span::at(0), |at| Span::new(at, at + word.len())), what });
-        let known: Vec<&str> = files.iter().filter(|file| !file.past.parents.is_empty()).map(|file| file.path.as_str()).collect();
+        let mut add = |word: &str, what: String| {
+            found.push(Loosening {
+                span: now.text.find(word).map_or(Span::at(0), |at| Span::new(at, at + word.len())),
+                what,
+            })
+        };
+        let known: Vec<&str> =
+            files.iter().filter(|file| !file.past.parents.is_empty()).map(|file| file.path.as_str()).collect();
         for rule in rules::ALL.iter().filter(|rule| rule.group.is_protected()) {
             let mut places = std::iter::once(None).chain(known.iter().copied().map(Some));
             if let Some(place) = places.find(|place| now.severity(rule, *place) < before.severity(rule, *place)) {
@@ -128,23 +145,45 @@ impl Policy {
                 add(rule.name, format!("sets `{}` to {}{scope}", rule.name, now.severity(rule, place).name()));
             }
         }
-        let and_others = |paths: Vec<&&str>| Some(format!("`{}`{}", paths.first()?, if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() }));
-        if let Some(paths) = and_others(known.iter().filter(|path| now.excludes(path) && !before.excludes(path)).collect()) {
+        let and_others = |paths: Vec<&&str>| {
+            Some(format!(
+                "`{}`{}",
+                paths.first()?,
+                if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() }
+            ))
+        };
+        if let Some(paths) =
+            and_others(known.iter().filter(|path| now.excludes(path) && !before.excludes(path)).collect())
+        {
             add("exclude", format!("excludes {paths}"));
         }
-        let is_demoted = |path: &&&str| now.declared_kind(path) != before.declared_kind(path) && !now.declared_kind(path).is_some_and(|kind| kind.is_log() || kind.is_frozen());
-        let protects = |path: &&&str| files.iter().any(|file| file.path == ***path && file.kind.has_history() && now.declared_kind(path) != Some(file.kind));
+        let is_demoted = |path: &&&str| {
+            now.declared_kind(path) != before.declared_kind(path)
+                && !now.declared_kind(path).is_some_and(|kind| kind.is_log() || kind.is_frozen())
+        };
+        let protects = |path: &&&str| {
+            files.iter().any(|file| {
+                file.path == ***path && file.kind.has_history() && now.declared_kind(path) != Some(file.kind)
+            })
+        };
         if let Some(paths) = and_others(known.iter().filter(is_demoted).filter(protects).collect()) {
             add("files", format!("stops keeping the history of {paths}"));
         }
-        let is_in = |pattern: &Pattern, others: &mut dyn Iterator<Item = &Pattern>| { others }.any(|other| other.0.as_str() == pattern.0.as_str());
-        if now.secrets.allow.iter().any(|pattern| !is_in(pattern, &mut before.secrets.allow.iter())) {
+
+        if now.secrets.allow.iter().any(|pattern| !before.secrets.allow.contains(pattern)) {
             add("secrets", "allows more secrets".to_owned());
         }
-        for (name, _) in before.secrets.patterns.iter().filter(|(_, pattern)| !is_in(pattern, &mut now.secrets.patterns.values())) {
+        for (name, _) in before
+            .secrets
+            .patterns
+            .iter()
+            .filter(|(_, pattern)| !now.secrets.patterns.values().any(|kept| kept == *pattern))
+        {
             add("secrets", format!("drops or edits the secret pattern `{}`", shorten(name, 40)));
         }
-        for entry in self.licences.iter().filter(|entry| rules::named(&entry.rule).is_ok_and(|rule| rule.group == Group::Secret)) {
+        for entry in
+            self.licences.iter().filter(|entry| rules::named(&entry.rule).is_ok_and(|rule| rule.group == Group::Secret))
+        {
             add(&entry.rule, format!("allows `{}` in `{}`", entry.rule, entry.path.patterns.concat()));
         }
         found
@@ -152,8 +191,12 @@ impl Policy {
 
     /// Whether an `allow` entry for this secret rule is too new to count for a file that the base had.
     pub fn is_allowed_only_now(&self, rule: &Rule, file: &File) -> bool {
-        let was_allowed = |before: &Rc<Config>| before.allow.iter().any(|entry| entry.rule == rule.name && entry.path.matches(&file.path));
-        rule.group == Group::Secret && !file.past.parents.is_empty() && self.before.as_ref().is_some_and(|before| !was_allowed(before))
+        let was_allowed = |before: &Rc<Config>| {
+            before.allow.iter().any(|entry| entry.rule == rule.name && entry.path.matches(&file.path))
+        };
+        rule.group == Group::Secret
+            && !file.past.parents.is_empty()
+            && self.before.as_ref().is_some_and(|before| !was_allowed(before))
     }
 }
 

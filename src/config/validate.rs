@@ -37,7 +37,8 @@ fn one_of(word: &str, span: Span, noun: &str, known: &[&str]) -> Result<(), Faul
     if known.contains(&word) {
         return Ok(());
     }
-    let advice = closest(word, known.iter().copied()).map_or(format!("expected one of {}", known.join(", ")), |near| format!("did you mean `{near}`?"));
+    let advice = closest(word, known.iter().copied())
+        .map_or(format!("expected one of {}", known.join(", ")), |near| format!("did you mean `{near}`?"));
     Err((span, format!("there is no {noun} `{}`; {advice}", shorten(word, 40))))
 }
 

@@ -28,8 +28,10 @@ pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Rai
     let nothing = Document::new(Source::default(), policy.scanner(true));
     let mut vaults: HashMap<&str, Vault> = HashMap::default();
     for file in project.files.iter().filter(|file| file.scope != Scope::Context) {
-        let folder = (file.kind == Kind::WikiPage).then(|| wiki_folder(&file.path).unwrap_or(crate::kind::folder(&file.path)));
-        let vault = folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));
+        let folder =
+            (file.kind == Kind::WikiPage).then(|| wiki_folder(&file.path).unwrap_or(crate::kind::folder(&file.path)));
+        let vault =
+            folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));
         run.check_file(file, Subject { file, document: file.now.as_ref().unwrap_or(&nothing), project }, vault);
     }
     let loosenings = policy.loosenings(&project.files);
@@ -52,8 +54,16 @@ impl<'a> Run<'a> {
         let is_merged = has_text && conflicts(document).is_empty();
         let bridge = (file.kind == Kind::Bridge && has_text).then(|| Bridge::parse(document));
         let is_foreign = bridge.as_ref().is_some_and(|bridge| bridge.other_schema().is_some());
-        let earlier_bridge = file.changed_parents().next().filter(|_| bridge.is_some() && file.past.parents.len() == 1).map(|(_, parent)| Bridge::parse(parent));
-        let bridge = bridge.filter(|_| is_merged).map(|now| BridgeChange { subject, now, before: earlier_bridge.filter(|before| before.other_schema().is_none()) });
+        let earlier_bridge = file
+            .changed_parents()
+            .next()
+            .filter(|_| bridge.is_some() && file.past.parents.len() == 1)
+            .map(|(_, parent)| Bridge::parse(parent));
+        let bridge = bridge.filter(|_| is_merged).map(|now| BridgeChange {
+            subject,
+            now,
+            before: earlier_bridge.filter(|before| before.other_schema().is_none()),
+        });
         let is_log = (file.kind.is_log() && (is_merged || file.now.is_none())) || bridge.is_some();
         let log = (is_log && file.is_changed()).then(|| LogChange::new(file, document, subject.project)).flatten();
         let handoff = (file.kind == Kind::Handoff && is_merged).then_some(Handoff { document });
@@ -61,7 +71,9 @@ impl<'a> Run<'a> {
         self.note_gaps(file, log.is_some());
         let (first, mut allowances) = (self.raised.len(), Allowances::of(file));
         // A bridge of another version keeps the history rules of the version that its base had.
-        let applies = |rule: &&&Rule| !is_foreign || matches!(rule.group, Group::Secret | Group::Loss) || rule.name == "bridge-schema-unknown";
+        let applies = |rule: &&&Rule| {
+            !is_foreign || matches!(rule.group, Group::Secret | Group::Loss) || rule.name == "bridge-schema-unknown"
+        };
         for rule in rules::ALL.iter().filter(applies) {
             self.call(rule, file, &mut allowances, |report| match rule.check {
                 Check::File(check) => check(&subject, report),
@@ -95,13 +107,21 @@ impl<'a> Run<'a> {
             Some(gap) => gap,
             None if file.kind.is_frozen() || file.changed_parents().next().is_none() => return,
             None if !file.past.parents.iter().all(is_text) => "its earlier version is not readable text",
-            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && !log_was_read => "it must be mended first",
+            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && !log_was_read => {
+                "it must be mended first"
+            }
             None => return,
         };
         self.skip(file, format!("history not checked: {reason}"));
     }
 
-    fn call(&mut self, rule: &'static Rule, file: &'a File, allowances: &mut Allowances, check: impl FnOnce(&mut Report)) {
+    fn call(
+        &mut self,
+        rule: &'static Rule,
+        file: &'a File,
+        allowances: &mut Allowances,
+        check: impl FnOnce(&mut Report),
+    ) {
         let level = self.policy.severity(rule, file);
         if level == Severity::Off {
             return;
@@ -112,7 +132,8 @@ impl<'a> Run<'a> {
             self.skip(file, format!("{} not finished: {reason}", rule.name));
         }
         for diagnostic in report.diagnostics {
-            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref()) && !self.policy.is_allowed_only_now(rule, file);
+            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref())
+                && !self.policy.is_allowed_only_now(rule, file);
             if !allowances.silences(rule, diagnostic.span) && !is_allowed {
                 let severity = if diagnostic.doubtful { Severity::Warning } else { level };
                 self.raised.push(Raised { file, rule, severity, diagnostic });
@@ -124,6 +145,9 @@ impl<'a> Run<'a> {
 fn queue_change(subject: Subject<'_>) -> Option<QueueChange<'_>> {
     let dialect = Dialect::of(&subject.file.path);
     let now = subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
-    let before = subject.file.changed_parents().filter_map(|(version, parent)| Some((version, &**parent, Queue::new(&parent.json().ok()?.root, dialect))));
+    let before = subject
+        .file
+        .changed_parents()
+        .filter_map(|(version, parent)| Some((version, &**parent, Queue::new(&parent.json().ok()?.root, dialect))));
     Some(QueueChange { subject, now: Queue::new(&now.root, dialect), before: before.collect() })
 }

@@ -47,11 +47,18 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
             let start = locator.locate(diagnostic.span.start);
             let marked = file.now.as_ref().map(|document| document.masked(evidence(raised))).unwrap_or_default();
             let message = clean(&diagnostic.message);
-            let key = stable_hash(&[rule.name, &file.path, &message, &diagnostic.identity.as_deref().map_or(marked, clean)]);
+            let key =
+                stable_hash(&[rule.name, &file.path, &message, &diagnostic.identity.as_deref().map_or(marked, clean)]);
             let occurrence = occurrences.entry(key).and_modify(|count| *count += 1).or_default();
             let related = diagnostic.related.as_ref().and_then(|related| {
-                let (document, parent) = (file.version(related.version)?, if let Version::Before(parent) = related.version { Some(parent) } else { None });
-                let position = related_locators.entry(parent).or_insert_with(|| Locator::new(document.text())).locate(related.span.start);
+                let (document, parent) = (
+                    file.version(related.version)?,
+                    if let Version::Before(parent) = related.version { Some(parent) } else { None },
+                );
+                let position = related_locators
+                    .entry(parent)
+                    .or_insert_with(|| Locator::new(document.text()))
+                    .locate(related.span.start);
                 excerpt(document, related.span, position, &related.label, related.version)
             });
             findings.push(Finding {
@@ -62,7 +69,10 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
                 end: locator.clone().locate(diagnostic.span.end),
                 message,
                 help: clean(&diagnostic.help),
-                excerpt: file.now.as_ref().and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, Version::Now)),
+                excerpt: file
+                    .now
+                    .as_ref()
+                    .and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, Version::Now)),
                 related,
                 fix: diagnostic.fix.as_ref().map(|fix| (fix.safety, fix.title.clone())),
                 fingerprint: stable_hash(&[&key.to_string(), &occurrence.to_string()]),
@@ -84,13 +94,28 @@ fn excerpt(document: &Document, span: Span, position: Position, label: &str, ver
         (position.line, start) = (position.line - text[end..].matches('\n').count(), end);
     }
     let room = &text[start..text.floor_char_boundary(span.end.clamp(start, start + MOST_MARKED_BYTES))];
-    let end = start + room.match_indices('\n').nth(MOST_MARKED_LINES - 1).map_or(room, |(at, _)| &room[..at]).trim_end().len();
-    let (left, right) = (&text[text.ceil_char_boundary(start.saturating_sub(MARGIN))..start], &text[end..text.floor_char_boundary(end + MARGIN)]);
+    let end = start
+        + room.match_indices('\n').nth(MOST_MARKED_LINES - 1).map_or(room, |(at, _)| &room[..at]).trim_end().len();
+    let (left, right) = (
+        &text[text.ceil_char_boundary(start.saturating_sub(MARGIN))..start],
+        &text[end..text.floor_char_boundary(end + MARGIN)],
+    );
     let before = Span::of(left.rsplit('\n').next().unwrap_or(left), text);
     let after = Span::of(right.split('\n').next().unwrap_or(right), text);
-    let [head, marked, tail] = [before, Span::new(start, end), after].map(|part| if part.is_empty() { String::new() } else { printable(&document.masked(part)) });
+    let [head, marked, tail] = [before, Span::new(start, end), after]
+        .map(|part| if part.is_empty() { String::new() } else { printable(&document.masked(part)) });
     let head = if before.start > 0 && !text[..before.start].ends_with('\n') { format!("…{head}") } else { head };
     let tail = if after.end < text.len() && !text[after.end..].starts_with('\n') { tail + "…" } else { tail };
-    let label = if end < span.end.min(text.trim_end().len()) && version != Version::Now { format!("{label} (and more)") } else { label.to_owned() };
-    Some(Box::new(Excerpt { position, marked: Span::new(head.len(), head.len() + marked.len()), text: head + &marked + &tail, label, version }))
+    let label = if end < span.end.min(text.trim_end().len()) && version != Version::Now {
+        format!("{label} (and more)")
+    } else {
+        label.to_owned()
+    };
+    Some(Box::new(Excerpt {
+        position,
+        marked: Span::new(head.len(), head.len() + marked.len()),
+        text: head + &marked + &tail,
+        label,
+        version,
+    }))
 }

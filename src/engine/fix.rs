@@ -45,13 +45,20 @@ pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_e
     let mut harm_at_first: Option<HashSet<(String, &str)>> = None;
     for round in 1..=MOST_ROUNDS {
         let raised = diagnose(project, policy).0;
-        let harm: HashSet<(String, &str)> = raised.iter().filter(|raised| raised.diagnostic.is_syntax || raised.rule.group == crate::rules::Group::Loss).map(|raised| (raised.file.path.clone(), raised.rule.name)).collect();
+        let harm: HashSet<(String, &str)> = raised
+            .iter()
+            .filter(|raised| raised.diagnostic.is_syntax || raised.rule.group == crate::rules::Group::Loss)
+            .map(|raised| (raised.file.path.clone(), raised.rule.name))
+            .collect();
         let harm_at_first = harm_at_first.get_or_insert_with(|| harm.clone());
         let plans = plan(raised, |path, fix| fix.safety <= allowed && may_edit(path) && !failed.contains_key(path));
         if plans.is_empty() {
             // A file that did not parse could hide a loss, so only one that parsed can be blamed for a new finding.
             let was_sound = |path: &String| !harm_at_first.iter().any(|(other, _)| other == path);
-            for (path, _) in harm.difference(harm_at_first).filter(|(path, _)| repairs.get(path).is_some_and(|repair| repair.copy_of.is_none()) && was_sound(path)) {
+            for (path, _) in harm
+                .difference(harm_at_first)
+                .filter(|(path, _)| repairs.get(path).is_some_and(|repair| repair.copy_of.is_none()) && was_sound(path))
+            {
                 failed.insert(path.clone(), "its fixes would have damaged it");
             }
             break;
@@ -59,17 +66,27 @@ pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_e
         for (path, fixes) in plans {
             apply(project, &path, fixes, &mut repairs);
             let text = project.file(&path).and_then(|file| file.now.as_ref()).map(|document| document.text());
-            let state = foldhash::quality::FixedState::default().hash_one((text, repairs.values().filter(|repair| repair.copy_of.as_ref() == Some(&path)).take(2).count()));
+            let state = foldhash::quality::FixedState::default().hash_one((
+                text,
+                repairs.values().filter(|repair| repair.copy_of.as_ref() == Some(&path)).take(2).count(),
+            ));
             if !seen.insert((path.clone(), state)) || round == MOST_ROUNDS {
                 failed.insert(path, "its fixes do not settle");
             }
         }
     }
-    let (undone, mut files): (Vec<Repair>, Vec<Repair>) = repairs.into_values().partition(|repair| failed.contains_key(repair.copy_of.as_ref().unwrap_or(&repair.path)));
+    let (undone, mut files): (Vec<Repair>, Vec<Repair>) =
+        repairs.into_values().partition(|repair| failed.contains_key(repair.copy_of.as_ref().unwrap_or(&repair.path)));
     undo(project, &undone);
     files.retain(|repair| repair.before.as_ref().is_none_or(|before| before.source != repair.after.source));
     files.sort_by_key(|repair| repair.copy_of.is_none());
-    Repairs { files, abandoned: failed.into_iter().map(|(path, why)| Skipped { path, reason: format!("not fixed: {why}") }).collect() }
+    Repairs {
+        files,
+        abandoned: failed
+            .into_iter()
+            .map(|(path, why)| Skipped { path, reason: format!("not fixed: {why}") })
+            .collect(),
+    }
 }
 
 /// For each file, fixes that do not touch each other. The rest come up again in the next round.
@@ -78,11 +95,16 @@ fn plan(raised: Vec<Raised>, is_wanted: impl Fn(&str, &Fix) -> bool) -> BTreeMap
     let mut claimed: HashMap<&str, BTreeMap<Span, &str>> = HashMap::default();
     for Raised { file, rule, diagnostic, .. } in raised {
         let Some(fix) = diagnostic.fix.filter(|fix| is_wanted(&file.path, fix)) else { continue };
-        let spans: Vec<Span> = fix.steps.iter().map(|step| if let Step::Edit(edit) = step { edit.span } else { Span::new(0, usize::MAX - 1) }).collect();
+        let spans: Vec<Span> = fix
+            .steps
+            .iter()
+            .map(|step| if let Step::Edit(edit) = step { edit.span } else { Span::new(0, usize::MAX - 1) })
+            .collect();
         let claimed = claimed.entry(&file.path).or_default();
         // Edits of one rule may meet at their ends: it orders them itself.
         let clashes = |span: &Span| {
-            let mut near = claimed.range(..Span::at(span.end + 1)).rev().take(3).filter(|(other, _)| other.end >= span.start);
+            let mut near =
+                claimed.range(..Span::at(span.end + 1)).rev().take(3).filter(|(other, _)| other.end >= span.start);
             near.any(|(other, owner)| *owner != rule.name || other.overlaps(*span))
         };
         if !spans.iter().any(clashes) {
@@ -97,7 +119,13 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
     let Some(mut file) = project.file(path).cloned() else { return };
     let before = file.now.clone();
     let (mut edits, mut titles) = (Vec::new(), Vec::new());
-    let redacted = |file: &File, version: Version| file.version(version).map(|document| Some(document.redacted_source()).filter(|source| *source != document.source).map_or(document.clone(), |source| document.with_source(source)));
+    let redacted = |file: &File, version: Version| {
+        file.version(version).map(|document| {
+            Some(document.redacted_source())
+                .filter(|source| *source != document.source)
+                .map_or(document.clone(), |source| document.with_source(source))
+        })
+    };
     for Fix { title, steps, .. } in fixes {
         for step in steps {
             match step {
@@ -108,18 +136,39 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
                     let copy = free_path(project, &wanted);
                     let kind = if file.kind == Kind::Handoff { Kind::Archive } else { file.kind };
                     project.put(File { is_tracked: false, ..File::new(&copy, kind, None, Some(after.clone())) });
-                    repairs.insert(copy.clone(), Repair { path: copy, before: None, after, titles: vec![(title.clone(), 1)], copy_of: Some(path.to_owned()) });
+                    repairs.insert(
+                        copy.clone(),
+                        Repair {
+                            path: copy,
+                            before: None,
+                            after,
+                            titles: vec![(title.clone(), 1)],
+                            copy_of: Some(path.to_owned()),
+                        },
+                    );
                 }
             }
         }
         titles.push(title);
     }
     if let Some(model) = file.now.as_ref().or(file.before()).filter(|_| !edits.is_empty()) {
-        let source = if file.now.is_some() { Edit::apply(&model.source, edits) } else { Edit::apply(&model.source.with_text(String::new()), edits) };
+        let source = if file.now.is_some() {
+            Edit::apply(&model.source, edits)
+        } else {
+            Edit::apply(&model.source.with_text(String::new()), edits)
+        };
         file.now = Some(model.with_source(source));
     }
-    if let Some(after) = file.now.clone().filter(|after| !before.as_ref().is_some_and(|before| Rc::ptr_eq(before, after))) {
-        let repair = repairs.entry(path.to_owned()).or_insert_with(|| Repair { path: path.to_owned(), before, after: after.clone(), titles: Vec::new(), copy_of: None });
+    if let Some(after) =
+        file.now.clone().filter(|after| !before.as_ref().is_some_and(|before| Rc::ptr_eq(before, after)))
+    {
+        let repair = repairs.entry(path.to_owned()).or_insert_with(|| Repair {
+            path: path.to_owned(),
+            before,
+            after: after.clone(),
+            titles: Vec::new(),
+            copy_of: None,
+        });
         repair.after = after;
         for title in titles {
             match repair.titles.iter_mut().find(|(known, _)| *known == title) {
@@ -134,7 +183,8 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
 /// `wanted`, or that path with a number added if it is taken.
 fn free_path(project: &Project, wanted: &str) -> String {
     let (stem, extension) = split_extension(wanted);
-    let mut paths = std::iter::once(wanted.to_owned()).chain((2..usize::MAX).map(|number| format!("{stem}-{number}{extension}")));
+    let mut paths =
+        std::iter::once(wanted.to_owned()).chain((2..usize::MAX).map(|number| format!("{stem}-{number}{extension}")));
     paths.find(|path| project.file(path).is_none() && !project.repository.exists(path)).unwrap_or_default()
 }
 

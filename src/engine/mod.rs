@@ -60,7 +60,12 @@ pub(crate) fn check(project: &Project, policy: &Policy, wanted: Wanted) -> Outco
     if wanted == Wanted::New && total > 0 {
         drop_old(&mut raised, project, policy);
     }
-    let files = project.files.iter().filter(|file| file.scope != Scope::Context).map(|file| (file.path.clone(), file.kind)).collect();
+    let files = project
+        .files
+        .iter()
+        .filter(|file| file.scope != Scope::Context)
+        .map(|file| (file.path.clone(), file.kind))
+        .collect();
     Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped }
 }
 
@@ -79,6 +84,11 @@ fn drop_old(raised: &mut Vec<Raised>, project: &Project, policy: &Policy) {
         for earlier in dispatch::diagnose(&base, policy).0.iter().filter(|earlier| !earlier.rule.group.is_history()) {
             *old.entry((&earlier.file.path, finding::identity(earlier))).or_default() += 1;
         }
-        raised.retain(|raised| old.get_mut(&(raised.file.path.as_str(), finding::identity(raised))).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
+        raised.retain(|raised| {
+            old.get_mut(&(raised.file.path.as_str(), finding::identity(raised)))
+                .filter(|left| **left > 0)
+                .map(|left| *left -= 1)
+                .is_none()
+        });
     }
 }

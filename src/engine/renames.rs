@@ -18,13 +18,16 @@ fn letters(document: &Document) -> Vec<u8> {
 }
 
 pub(crate) fn follow_renames(files: &mut Vec<File>) {
-    let deleted: Vec<usize> = (0..files.len()).filter(|at| files[*at].now.is_none() && files[*at].kind.has_history()).collect();
+    let deleted: Vec<usize> =
+        (0..files.len()).filter(|at| files[*at].now.is_none() && files[*at].kind.has_history()).collect();
     if deleted.is_empty() {
         return;
     }
     let mut by_content: HashMap<(Kind, Vec<u8>), Vec<usize>> = HashMap::default();
     let mut by_kind: HashMap<Kind, Vec<usize>> = HashMap::default();
-    for (at, file) in files.iter().enumerate().filter(|(_, file)| file.is_new() && (file.is_tracked || file.kind.is_frozen())) {
+    for (at, file) in
+        files.iter().enumerate().filter(|(_, file)| file.is_new() && (file.is_tracked || file.kind.is_frozen()))
+    {
         by_content.entry((file.kind, file.now.as_deref().map(letters).unwrap_or_default())).or_default().push(at);
         by_kind.entry(file.kind).or_default().push(at);
     }
@@ -49,11 +52,19 @@ pub(crate) fn follow_renames(files: &mut Vec<File>) {
 /// Whether `new` is `old` under another path, although their texts differ.
 fn continues(new: &File, old: &File, before: &Document) -> bool {
     match new.now.as_deref() {
-        Some(now) if old.kind.is_log() => Log::read(before, &old.path, old.kind).zip(Log::read(now, &new.path, new.kind)).is_some_and(|(was, is)| {
-            let fates = log::compare(&was, &is, false);
-            let entries: Vec<bool> = was.blocks.iter().zip(fates).filter(|(block, _)| block.is_entry()).map(|(_, fate)| fate.block().is_some()).collect();
-            entries.iter().filter(|survives| **survives).count() * 2 >= entries.len()
-        }),
+        Some(now) if old.kind.is_log() => {
+            Log::read(before, &old.path, old.kind).zip(Log::read(now, &new.path, new.kind)).is_some_and(|(was, is)| {
+                let fates = log::compare(&was, &is, false);
+                let entries: Vec<bool> = was
+                    .blocks
+                    .iter()
+                    .zip(fates)
+                    .filter(|(block, _)| block.is_entry())
+                    .map(|(_, fate)| fate.block().is_some())
+                    .collect();
+                entries.iter().filter(|survives| **survives).count() * 2 >= entries.len()
+            })
+        }
         _ => !old.kind.is_frozen() && file_name(&new.path).eq_ignore_ascii_case(file_name(&old.path)),
     }
 }

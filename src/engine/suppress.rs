@@ -21,8 +21,15 @@ pub(super) struct Allowances<'a> {
 
 impl<'a> Allowances<'a> {
     pub fn of(file: &'a File) -> Self {
-        let all: Vec<Allowance> = allow::with_novelty(file).into_iter().map(|(comment, is_new)| Allowance { comment, is_new, is_used: false }).collect();
-        let resets = all.iter().filter(|allowance| allowance.is_new && !allowance.comment.reason.is_empty()).map(|allowance| allowance.comment.rule).collect();
+        let all: Vec<Allowance> = allow::with_novelty(file)
+            .into_iter()
+            .map(|(comment, is_new)| Allowance { comment, is_new, is_used: false })
+            .collect();
+        let resets = all
+            .iter()
+            .filter(|allowance| allowance.is_new && !allowance.comment.reason.is_empty())
+            .map(|allowance| allowance.comment.rule)
+            .collect();
         Self { all, resets }
     }
 
@@ -31,17 +38,32 @@ impl<'a> Allowances<'a> {
             return self.resets.contains(rule.name);
         }
         let from = self.all.partition_point(|allowance| allowance.comment.covers.end < span.start);
-        let near = self.all[from..].iter_mut().take_while(|allowance| allowance.comment.covers.start <= span.start).take(64);
-        let covers = |comment: &AllowComment| comment.rule == rule.name && !comment.reason.is_empty() && (comment.covers.contains(span.start) || span.is_empty());
+        let near =
+            self.all[from..].iter_mut().take_while(|allowance| allowance.comment.covers.start <= span.start).take(64);
+        let covers = |comment: &AllowComment| {
+            comment.rule == rule.name
+                && !comment.reason.is_empty()
+                && (comment.covers.contains(span.start) || span.is_empty())
+        };
         near.filter(|allowance| covers(&allowance.comment)).map(|allowance| allowance.is_used = true).count() > 0
     }
 
     /// The comments that silenced nothing although their rule ran. One for a history rule is a record, and stays.
     pub fn idle(&self, is_on: impl Fn(&Rule) -> bool) -> Vec<IdleAllow<'a>> {
         let is_idle = |allowance: &&Allowance| {
-            let is_sound = |rule: &Rule| !allowance.comment.reason.is_empty() && (allowance.is_used || rule.group.is_history() || !is_on(rule));
+            let is_sound = |rule: &Rule| {
+                !allowance.comment.reason.is_empty() && (allowance.is_used || rule.group.is_history() || !is_on(rule))
+            };
             !rules::ALL.iter().any(|rule| rule.name == allowance.comment.rule && is_sound(rule))
         };
-        self.all.iter().filter(is_idle).map(|Allowance { comment, .. }| IdleAllow { span: comment.span, rule: comment.rule, has_reason: !comment.reason.is_empty() }).collect()
+        self.all
+            .iter()
+            .filter(is_idle)
+            .map(|Allowance { comment, .. }| IdleAllow {
+                span: comment.span,
+                rule: comment.rule,
+                has_reason: !comment.reason.is_empty(),
+            })
+            .collect()
     }
 }

@@ -24,7 +24,11 @@ fn validation(card: &Card, file: File) -> Value {
     let findings = engine::check(&Project::new(vec![file], &NoRepository), &card.policy, Wanted::All).findings;
     let lines = |severity: Severity| -> Vec<String> {
         let chosen = findings.iter().filter(|finding| finding.severity == severity).take(MOST);
-        chosen.map(|finding| format!("line {}: {} [{}]. {}", finding.start.line, finding.message, finding.rule, finding.help)).collect()
+        chosen
+            .map(|finding| {
+                format!("line {}: {} [{}]. {}", finding.start.line, finding.message, finding.rule, finding.help)
+            })
+            .collect()
     };
     let errors = lines(Severity::Error);
     json!({"valid": errors.is_empty(), "errors": errors, "warnings": lines(Severity::Warning)})
@@ -45,13 +49,26 @@ fn contents(bridge: &Bridge) -> Option<Value> {
     let document = bridge.document;
     let fields = bridge.fields.as_ref()?.as_ref().ok()?.fields().iter().take(MOST).map(|field| {
         let plain = field.value.text().filter(|_| document.secrets_in(field.value.span).is_empty());
-        (document.quote(field.key_span), field.value.boolean().map(Value::from).or(plain.map(Value::from)).unwrap_or_else(|| document.masked(field.value.span).into()))
+        (
+            document.quote(field.key_span),
+            field
+                .value
+                .boolean()
+                .map(Value::from)
+                .or(plain.map(Value::from))
+                .unwrap_or_else(|| document.masked(field.value.span).into()),
+        )
     });
     let sections = bridge.sections.iter().take(MOST).map(|section| {
-        let name = section.part.map_or_else(|| document.quote(section.heading).trim_start_matches(['#', ' ']).to_owned(), |part| part.name().to_owned());
+        let name = section.part.map_or_else(
+            || document.quote(section.heading).trim_start_matches(['#', ' ']).to_owned(),
+            |part| part.name().to_owned(),
+        );
         (name, Value::from(document.masked(section.body.trimmed(document.text()))))
     });
-    Some(json!({"frontmatter": fields.collect::<Map<_, _>>(), "title": bridge.title()?, "sections": sections.collect::<Map<_, _>>()}))
+    Some(
+        json!({"frontmatter": fields.collect::<Map<_, _>>(), "title": bridge.title()?, "sections": sections.collect::<Map<_, _>>()}),
+    )
 }
 
 pub(super) fn status(workspace: &Workspace) -> Result<Reply> {
@@ -63,11 +80,17 @@ pub(super) fn status(workspace: &Workspace) -> Result<Reply> {
     let mut status = json!({"exists": card.document.is_some(), "path": workspace.root.join(&card.path).display().to_string(), "git": git, "discrepancies": ["There is no bridge."]});
     let Some(document) = &card.document else { return Ok(Reply::Json(status)) };
     let bridge = Bridge::parse(document);
-    (status["validation"], status["discrepancies"]) = (on_its_own(&card, document), json!(["The bridge cannot be parsed."]));
+    (status["validation"], status["discrepancies"]) =
+        (on_its_own(&card, document), json!(["The bridge cannot be parsed."]));
     if let Some(contents) = contents(&bridge) {
         let drift = workspace.git.as_ref().map(|git| Drift::of(&bridge, git)).unwrap_or_default();
-        (status["bridge"], status["discrepancies"], status["gitLogSinceBridgeHead"]) = (contents, drift.discrepancies.into(), drift.commits.join("\n").into());
-        status["fileGrounding"] = drift.touched.iter().map(|file| json!({"file": file.path, "diffFromBridgeHead": file.diff, "status": file.status})).collect();
+        (status["bridge"], status["discrepancies"], status["gitLogSinceBridgeHead"]) =
+            (contents, drift.discrepancies.into(), drift.commits.join("\n").into());
+        status["fileGrounding"] = drift
+            .touched
+            .iter()
+            .map(|file| json!({"file": file.path, "diffFromBridgeHead": file.diff, "status": file.status}))
+            .collect();
     }
     Ok(Reply::Json(status))
 }
@@ -95,26 +118,34 @@ pub(super) fn checkpoint(workspace: &Workspace, arguments: &Value, is_handoff: b
     // As upstream, a checkpoint keeps the bridge's first author.
     let update = Update { generated_by: None, ..parse(arguments)? };
     if is_handoff && !update.has_content() && optional(arguments, "confirmNoChanges")? != Some(true) {
-        return Err(Error::new("nothing to hand off was given").help("Give the sections that changed, or set `confirmNoChanges` if the bridge is current."));
+        return Err(Error::new("nothing to hand off was given")
+            .help("Give the sections that changed, or set `confirmNoChanges` if the bridge is current."));
     }
     with_bridge(workspace, bridge::checkpoint(workspace, &update)?)
 }
 
 pub(super) fn recover(workspace: &Workspace, arguments: &Value) -> Result<Reply> {
-    let mode: Mode = optional(arguments, "mode")?.ok_or_else(|| Error::new("`mode` is required: full, since or verify"))?;
+    let mode: Mode =
+        optional(arguments, "mode")?.ok_or_else(|| Error::new("`mode` is required: full, since or verify"))?;
     let write = optional(arguments, "write")? == Some(true) && mode != Mode::Verify;
     let markdown = optional::<String>(arguments, "recoveredBridgeMarkdown")?.filter(|_| mode != Mode::Verify);
-    match (markdown, optional::<String>(arguments, "transcriptPath")?, optional::<String>(arguments, "transcriptText")?) {
+    match (markdown, optional::<String>(arguments, "transcriptPath")?, optional::<String>(arguments, "transcriptText")?)
+    {
         (Some(markdown), ..) => adopt(workspace, &markdown, write),
         (_, Some(path), _) => recover::from_file(workspace, &workspace.start.join(path), mode, write).map(Reply::Text),
         // Upstream hands the text back for the model to compare, so it follows our own comparison.
         (_, _, Some(text)) if mode == Mode::Verify => {
-            let compared = recover::recover(workspace, text.as_bytes(), mode, false).unwrap_or_else(|error| error.plain() + "\n");
+            let compared =
+                recover::recover(workspace, text.as_bytes(), mode, false).unwrap_or_else(|error| error.plain() + "\n");
             Ok(Reply::Text(format!("{compared}\nThe transcript, redacted:\n{text}")))
         }
         (_, _, Some(text)) => recover::recover(workspace, text.as_bytes(), mode, write).map(Reply::Text),
-        _ if mode == Mode::Verify => Ok(Reply::Text("Give `transcriptText` or `transcriptPath` to compare the bridge with.".to_owned())),
-        _ => Ok(Reply::Json(json!({"written": false, "message": "Give `recoveredBridgeMarkdown`, `transcriptText` or `transcriptPath`."}))),
+        _ if mode == Mode::Verify => {
+            Ok(Reply::Text("Give `transcriptText` or `transcriptPath` to compare the bridge with.".to_owned()))
+        }
+        _ => Ok(Reply::Json(
+            json!({"written": false, "message": "Give `recoveredBridgeMarkdown`, `transcriptText` or `transcriptPath`."}),
+        )),
     }
 }
 
@@ -122,8 +153,14 @@ pub(super) fn recover(workspace: &Workspace, arguments: &Value) -> Result<Reply>
 fn adopt(workspace: &Workspace, markdown: &str, write: bool) -> Result<Reply> {
     let _lock = workspace.lock()?;
     let card = Card::open(workspace)?;
-    let mut project = Project::new(vec![card.change_to(card.document_of(markdown.into()).redacted_source())], &NoRepository);
-    let history = card.policy.clone().restricted_to(&["log-entry-removed", "log-entry-changed", "bridge-not-bumped", "bridge-generated-at-changed"]);
+    let mut project =
+        Project::new(vec![card.change_to(card.document_of(markdown.into()).redacted_source())], &NoRepository);
+    let history = card.policy.clone().restricted_to(&[
+        "log-entry-removed",
+        "log-entry-changed",
+        "bridge-not-bumped",
+        "bridge-generated-at-changed",
+    ]);
     engine::fix(&mut project, &history, Safety::Unsafe, |_| true);
     let file = project.files.swap_remove(0);
     let (document, validation) = (file.now.clone(), validation(&card, file));

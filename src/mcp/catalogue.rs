@@ -15,13 +15,17 @@ fn argument(name: &str) -> Value {
         "goal" => text("What the task is for, and what done looks like."),
         "plan" => text("The whole plan, one step a line: `- [x]` done, `- [~]` in progress, `- [ ]` pending."),
         "nextAction" => text("What to do first, naming files, functions or commands."),
-        "decisionsToAppend" => json!({"type": "array", "items": {"type": "string"}, "description": "New decisions, each with its reason. Earlier ones stay."}),
+        "decisionsToAppend" => {
+            json!({"type": "array", "items": {"type": "string"}, "description": "New decisions, each with its reason. Earlier ones stay."})
+        }
         "openQuestions" => text("Replaces the open questions."),
         "filesTouched" => text("Replaces the list of files, one `- path — note` a line."),
         "notes" => text("Replaces the notes for the next agent."),
         "generatedBy" => text("The id of the agent that keeps the bridge."),
         "cadence" => json!({"type": "string", "enum": crate::model::bridge::CADENCES}),
-        "installInstructionsFor" => json!({"type": "string", "enum": ["claude-code", "codex", "gemini-cli", "cursor"], "description": "Add standing instructions for this agent."}),
+        "installInstructionsFor" => {
+            json!({"type": "string", "enum": ["claude-code", "codex", "gemini-cli", "cursor"], "description": "Add standing instructions for this agent."})
+        }
         "confirmNoChanges" => typed("boolean", "Confirms that the bridge is already current."),
         "mode" => json!({"type": "string", "enum": ["full", "since", "verify"]}),
         "recoveredBridgeMarkdown" => text("A bridge that you rebuilt. Earlier decisions that it lacks are put back."),
@@ -31,7 +35,10 @@ fn argument(name: &str) -> Value {
         "vaultName" => text("The vault's name."),
         "domain" => text("What the vault is about."),
         "pairedProjects" => {
-            let fields: Map<String, Value> = ["name", "path", "purpose", "status"].map(|field| (field.to_owned(), json!({"type": "string"}))).into_iter().collect();
+            let fields: Map<String, Value> = ["name", "path", "purpose", "status"]
+                .map(|field| (field.to_owned(), json!({"type": "string"})))
+                .into_iter()
+                .collect();
             json!({"type": "array", "items": {"type": "object", "properties": fields}})
         }
         "force" => typed("boolean", "Go ahead although `wiki/` holds other files. Nothing is overwritten."),
@@ -41,20 +48,44 @@ fn argument(name: &str) -> Value {
 }
 
 pub(super) fn tools() -> Vec<Tool> {
-    const UPDATE: &str = "cwd title goal plan nextAction decisionsToAppend openQuestions filesTouched notes generatedBy cadence";
+    const UPDATE: &str =
+        "cwd title goal plan nextAction decisionsToAppend openQuestions filesTouched notes generatedBy cadence";
     let tool = |name: &'static str, description: &'static str, required: &str, optional: &str| {
-        let properties: Map<String, Value> = required.split_whitespace().chain(optional.split_whitespace()).map(|name| (name.to_owned(), argument(name))).collect();
-        let schema = [("type", json!("object")), ("properties", properties.into()), ("required", required.split_whitespace().collect())];
+        let properties: Map<String, Value> = required
+            .split_whitespace()
+            .chain(optional.split_whitespace())
+            .map(|name| (name.to_owned(), argument(name)))
+            .collect();
+        let schema = [
+            ("type", json!("object")),
+            ("properties", properties.into()),
+            ("required", required.split_whitespace().collect()),
+        ];
         Tool::new(name, description, Arc::new(schema.map(|(key, value)| (key.to_owned(), value)).into_iter().collect()))
     };
     vec![
         tool("bridge_status", "Read the bridge, validate it, and compare it with git.", "", "cwd"),
         tool("bridge_validate", "Check a bridge against its schema.", "", "cwd markdown"),
-        tool("bridge_init", "Start a bridge for a task. An existing one is left alone.", "title goal", "cwd plan nextAction generatedBy cadence installInstructionsFor"),
-        tool("bridge_checkpoint", "Append decisions and replace the sections given. Everything else stays.", "", UPDATE),
+        tool(
+            "bridge_init",
+            "Start a bridge for a task. An existing one is left alone.",
+            "title goal",
+            "cwd plan nextAction generatedBy cadence installInstructionsFor",
+        ),
+        tool(
+            "bridge_checkpoint",
+            "Append decisions and replace the sections given. Everything else stays.",
+            "",
+            UPDATE,
+        ),
         tool("bridge_produce", "The last checkpoint before a handoff.", "", &format!("{UPDATE} confirmNoChanges")),
         tool("bridge_consume", "Brief a new session on where the work stands.", "", "cwd"),
-        tool("bridge_recover", "Compare the bridge with a transcript, or rebuild it. Writes only with `write`.", "mode", "cwd recoveredBridgeMarkdown transcriptText transcriptPath write"),
+        tool(
+            "bridge_recover",
+            "Compare the bridge with a transcript, or rebuild it. Writes only with `write`.",
+            "mode",
+            "cwd recoveredBridgeMarkdown transcriptText transcriptPath write",
+        ),
         tool("vault_init", "Create an LLM Wiki vault.", "vaultName", "cwd domain pairedProjects force"),
         tool("vault_status", "Report a vault's layout, and the sources not yet ingested.", "", "cwd"),
         tool("lint", "Check every state file against the last commit.", "", "cwd fix"),

@@ -6,8 +6,10 @@ mod tools;
 
 use clap::ValueEnum;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
+    GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents,
+    Role, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -20,9 +22,11 @@ type Answer<T> = std::result::Result<T, ErrorData>;
 struct Server;
 
 pub(crate) fn serve() -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context(|| "cannot start the MCP server")?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().context(|| "cannot start the MCP server")?;
     runtime.block_on(async {
-        let session = Server.serve(rmcp::transport::stdio()).await.context(|| "the MCP client did not complete its handshake")?;
+        let session =
+            Server.serve(rmcp::transport::stdio()).await.context(|| "the MCP client did not complete its handshake")?;
         session.waiting().await.map(drop).context(|| "the MCP server stopped")
     })
 }
@@ -32,7 +36,12 @@ fn prompts() -> impl Iterator<Item = (Prompt, String, String, String)> {
     Prompt::value_variants().iter().filter_map(|prompt| {
         let value = prompt.to_possible_value()?;
         let name = value.get_name();
-        Some((*prompt, format!("bridge_{}_prompt", name.replace('-', "_")), format!("harness-bridge://prompts/{name}.md"), value.get_help()?.to_string()))
+        Some((
+            *prompt,
+            format!("bridge_{}_prompt", name.replace('-', "_")),
+            format!("harness-bridge://prompts/{name}.md"),
+            value.get_help()?.to_string(),
+        ))
     })
 }
 
@@ -42,31 +51,70 @@ impl ServerHandler for Server {
         ServerConfig::new(capabilities).with_server_info(Implementation::new("harness-lint", env!("CARGO_PKG_VERSION")))
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Answer<ListToolsResult> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListToolsResult> {
         Ok(ListToolsResult::with_all_items(catalogue::tools()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, _: RequestContext<RoleServer>) -> Answer<CallToolResponse> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<CallToolResponse> {
         let arguments = request.arguments.unwrap_or_default().into();
-        let reply = std::panic::catch_unwind(|| tools::call(&request.name, &arguments)).unwrap_or_else(|_| Err(Error::new("internal error")));
-        Ok(reply.map_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.plain())]), |text| CallToolResult::success(vec![ContentBlock::text(text)])).into())
+        let reply = std::panic::catch_unwind(|| tools::call(&request.name, &arguments))
+            .unwrap_or_else(|_| Err(Error::new("internal error")));
+        Ok(reply
+            .map_or_else(
+                |error| CallToolResult::error(vec![ContentBlock::text(error.plain())]),
+                |text| CallToolResult::success(vec![ContentBlock::text(text)]),
+            )
+            .into())
     }
 
-    async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Answer<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(prompts().map(|(_, name, _, about)| rmcp::model::Prompt::new(name, Some(about), None)).collect()))
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListPromptsResult> {
+        Ok(ListPromptsResult::with_all_items(
+            prompts().map(|(_, name, _, about)| rmcp::model::Prompt::new(name, Some(about), None)).collect(),
+        ))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: RequestContext<RoleServer>) -> Answer<GetPromptResponse> {
-        let (prompt, ..) = prompts().find(|(_, name, ..)| *name == request.name).ok_or_else(|| ErrorData::invalid_params("there is no such prompt", None))?;
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<GetPromptResponse> {
+        let (prompt, ..) = prompts()
+            .find(|(_, name, ..)| *name == request.name)
+            .ok_or_else(|| ErrorData::invalid_params("there is no such prompt", None))?;
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, prompt.text())]).into())
     }
 
-    async fn list_resources(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Answer<ListResourcesResult> {
-        Ok(ListResourcesResult::with_all_items(prompts().map(|(_, name, uri, _)| Resource::new(uri, name).with_mime_type("text/markdown")).collect()))
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ListResourcesResult> {
+        Ok(ListResourcesResult::with_all_items(
+            prompts().map(|(_, name, uri, _)| Resource::new(uri, name).with_mime_type("text/markdown")).collect(),
+        ))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, _: RequestContext<RoleServer>) -> Answer<ReadResourceResponse> {
-        let (prompt, _, uri, _) = prompts().find(|(_, _, uri, _)| *uri == request.uri).ok_or_else(|| ErrorData::resource_not_found("there is no such resource", None))?;
-        Ok(ReadResourceResult::new(vec![ResourceContents::text(prompt.text(), uri).with_mime_type("text/markdown")]).into())
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Answer<ReadResourceResponse> {
+        let (prompt, _, uri, _) = prompts()
+            .find(|(_, _, uri, _)| *uri == request.uri)
+            .ok_or_else(|| ErrorData::resource_not_found("there is no such resource", None))?;
+        Ok(ReadResourceResult::new(vec![ResourceContents::text(prompt.text(), uri).with_mime_type("text/markdown")])
+            .into())
     }
 }

@@ -36,7 +36,9 @@ pub(super) fn optional<T: DeserializeOwned>(arguments: &Value, name: &str) -> Re
 }
 
 pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
-    let workspace = Workspace::open(Path::new(optional::<String>(arguments, "cwd")?.as_deref().filter(|cwd| !cwd.is_empty()).unwrap_or(".")))?;
+    let workspace = Workspace::open(Path::new(
+        optional::<String>(arguments, "cwd")?.as_deref().filter(|cwd| !cwd.is_empty()).unwrap_or("."),
+    ))?;
     let reply = match name {
         "bridge_status" => bridge::status(&workspace)?,
         "bridge_validate" => bridge::validate(&workspace, optional(arguments, "markdown")?)?,
@@ -48,7 +50,9 @@ pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
         "vault_init" => Reply::Text(workspace.lock().and_then(|_lock| vault::init(&workspace, &parse(arguments)?))?),
         "vault_status" => Reply::Json(vault::status(&workspace)),
         "lint" => lint(&workspace, optional(arguments, "fix")?.unwrap_or(false))?,
-        "explain" => Reply::Text(reference::explain(crate::rules::named(&optional::<String>(arguments, "rule")?.unwrap_or_default()).map_err(Error::new)?)),
+        "explain" => Reply::Text(reference::explain(
+            crate::rules::named(&optional::<String>(arguments, "rule")?.unwrap_or_default()).map_err(Error::new)?,
+        )),
         _ => return Err(Error::new(format!("there is no tool `{}`", crate::source::shorten(name, 60)))),
     };
     let policy = workspace.present_policy(&Default::default()).unwrap_or_default();
@@ -63,7 +67,11 @@ pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
 
 fn bounded(text: &str, limit: usize, scanner: &Scanner) -> String {
     let text = printable(&scanner.mask(text));
-    if text.len() <= limit { text } else { format!("{}… (cut: {} more bytes)", &text[..text.floor_char_boundary(limit)], text.len() - limit) }
+    if text.len() <= limit {
+        text
+    } else {
+        format!("{}… (cut: {} more bytes)", &text[..text.floor_char_boundary(limit)], text.len() - limit)
+    }
 }
 
 /// Cuts each part rather than the whole, so that the reply is still JSON.
@@ -84,7 +92,8 @@ fn lint(workspace: &Workspace, fix: bool) -> Result<Reply> {
     if fix {
         let _lock = workspace.lock()?;
         let loaded = workspace.load_working_tree()?;
-        let repaired = repair::write(workspace, engine::fix(&mut loaded.project(), &loaded.policy, Safety::Safe, |_| true))?;
+        let repaired =
+            repair::write(workspace, engine::fix(&mut loaded.project(), &loaded.policy, Safety::Safe, |_| true))?;
         (fixed, skipped) = (repaired.written, repaired.skipped);
     }
     let mut outcome = workspace.load_working_tree()?.check(Wanted::All);

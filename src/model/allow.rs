@@ -35,7 +35,12 @@ pub(crate) fn comments(document: &Document) -> Vec<AllowComment<'_>> {
             covers = Span::new(line.start, line_end(text, line.end));
         }
         let (rules, reason) = request.split_once(':').unwrap_or((request, ""));
-        found.extend(rules.split(',').map(|rule| AllowComment { span, rule: rule.trim(), reason: reason.trim(), covers }));
+        found.extend(rules.split(',').map(|rule| AllowComment {
+            span,
+            rule: rule.trim(),
+            reason: reason.trim(),
+            covers,
+        }));
     }
     found
 }

@@ -13,7 +13,8 @@ use crate::time;
 pub(crate) const SCHEMA: &str = "harness-bridge/v1";
 pub(crate) const TITLE_PREFIX: &str = "Bridge — ";
 pub(crate) const NOTHING: &str = "_(none)_";
-pub(crate) const FIELDS: [&str; 9] = ["schema", "generated_by", "generated_at", "last_updated", "cadence", "repo", "branch", "head", "dirty"];
+pub(crate) const FIELDS: [&str; 9] =
+    ["schema", "generated_by", "generated_at", "last_updated", "cadence", "repo", "branch", "head", "dirty"];
 pub(crate) const CADENCES: [&str; 3] = ["checkpoint", "lazy", "aggressive"];
 
 /// The sections of the schema, in their order.
@@ -32,7 +33,18 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    pub const ALL: [Part; 10] = [Part::Goal, Part::Focus, Part::Plan, Part::NextAction, Part::Decisions, Part::OpenQuestions, Part::FilesTouched, Part::References, Part::Skills, Part::Notes];
+    pub const ALL: [Part; 10] = [
+        Part::Goal,
+        Part::Focus,
+        Part::Plan,
+        Part::NextAction,
+        Part::Decisions,
+        Part::OpenQuestions,
+        Part::FilesTouched,
+        Part::References,
+        Part::Skills,
+        Part::Notes,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -71,13 +83,16 @@ impl Part {
 
     /// How well `line` would do as this section's heading.
     fn resemblance(self, line: &str, is_heading: bool) -> Option<Spelling> {
-        let letters = |text: &str| text.to_lowercase().replace(" and ", " ").replace(|letter: char| !letter.is_alphabetic(), "");
+        let letters =
+            |text: &str| text.to_lowercase().replace(" and ", " ").replace(|letter: char| !letter.is_alphabetic(), "");
         let (written, wanted) = (letters(line), letters(self.name()));
-        if written == wanted || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10) {
+        if written == wanted || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10)
+        {
             Some(Spelling::Misspelt)
         } else {
             let has_suffix = line.split_once(['(', ':', '—']).is_some_and(|(name, _)| letters(name) == wanted);
-            (is_heading && (has_suffix || self.other_names().contains(&written.as_str()))).then_some(Spelling::OtherWords)
+            (is_heading && (has_suffix || self.other_names().contains(&written.as_str())))
+                .then_some(Spelling::OtherWords)
         }
     }
 }
@@ -154,7 +169,14 @@ impl<'a> Bridge<'a> {
             let part = Part::ALL.into_iter().find(|part| part.name() == &text[heading.title]);
             sections.push(Section { part, spelling: Spelling::Exact, heading: heading.span, body });
         }
-        let mut bridge = Self { document, frontmatter, fields: frontmatter.map(|block| yaml::parse(text, block.content)), body, heading: None, sections };
+        let mut bridge = Self {
+            document,
+            frontmatter,
+            fields: frontmatter.map(|block| yaml::parse(text, block.content)),
+            body,
+            heading: None,
+            sections,
+        };
         bridge.adopt_misspelt_headings();
         let mut end = text.len();
         for section in bridge.sections.iter_mut().rev() {
@@ -172,11 +194,26 @@ impl<'a> Bridge<'a> {
             if self.section(part).is_some() {
                 continue;
             }
-            let at = |sections: &[Section], start: usize| sections.binary_search_by_key(&start, |section| section.heading.start);
-            let candidates = lines_in(text, self.body).take(5000).filter(|line| line.text.len() < 80 && (line.text.starts_with(['#', '*']) && after_list_marker(line.text).is_none() || line.text.trim_end().trim_end_matches(':') == part.name()));
+            let at = |sections: &[Section], start: usize| {
+                sections.binary_search_by_key(&start, |section| section.heading.start)
+            };
+            let candidates = lines_in(text, self.body).take(5000).filter(|line| {
+                line.text.len() < 80
+                    && (line.text.starts_with(['#', '*']) && after_list_marker(line.text).is_none()
+                        || line.text.trim_end().trim_end_matches(':') == part.name())
+            });
             let best = candidates
-                .filter(|line| self.document.outline().is_prose(line.start) && !at(&self.sections, line.start).is_ok_and(|at| self.sections[at].part.is_some()))
-                .filter_map(|line| Some((part.resemblance(line.text, line.text.starts_with('#'))?, !line.text.starts_with("## "), line.span())))
+                .filter(|line| {
+                    self.document.outline().is_prose(line.start)
+                        && !at(&self.sections, line.start).is_ok_and(|at| self.sections[at].part.is_some())
+                })
+                .filter_map(|line| {
+                    Some((
+                        part.resemblance(line.text, line.text.starts_with('#'))?,
+                        !line.text.starts_with("## "),
+                        line.span(),
+                    ))
+                })
                 .min();
             let Some((spelling, _, heading)) = best else { continue };
             let section = Section { part: Some(part), spelling, heading, body: self.body };
@@ -202,14 +239,19 @@ impl<'a> Bridge<'a> {
     /// The `head` field, if it has the form of a commit id.
     pub fn head(&self) -> Option<(&Node, &str)> {
         let node = self.field("head")?;
-        Some((node, node.text().filter(|id| (7..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?))
+        Some((
+            node,
+            node.text().filter(|id| (7..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?,
+        ))
     }
 
     /// The `schema` value, if it names a version other than ours.
     pub fn other_schema(&self) -> Option<&str> {
         let declared = match self.value("schema") {
             Some(value) => value,
-            None => lines_in(self.document.text(), self.frontmatter?.content).find_map(|line| line.text.strip_prefix("schema:"))?.trim(),
+            None => lines_in(self.document.text(), self.frontmatter?.content)
+                .find_map(|line| line.text.strip_prefix("schema:"))?
+                .trim(),
         };
         let version = declared.strip_prefix("harness-bridge/v")?;
         (version != "1" && version.starts_with(|letter: char| letter.is_ascii_digit())).then_some(declared)
@@ -218,9 +260,12 @@ impl<'a> Bridge<'a> {
     /// The title without its `Bridge —`.
     pub fn title(&self) -> Option<&'a str> {
         let written = &self.document.text()[self.heading?.title];
-        let rest = written.get(..6).filter(|word| word.eq_ignore_ascii_case("bridge")).map(|_| written[6..].trim_start());
+        let rest =
+            written.get(..6).filter(|word| word.eq_ignore_ascii_case("bridge")).map(|_| written[6..].trim_start());
         Some(match rest {
-            Some(rest) if rest.is_empty() || rest.starts_with(['—', '–', '-', ':']) => rest.trim_start_matches(['—', '–', '-', ':']).trim_start(),
+            Some(rest) if rest.is_empty() || rest.starts_with(['—', '–', '-', ':']) => {
+                rest.trim_start_matches(['—', '–', '-', ':']).trim_start()
+            }
             _ => written,
         })
     }
@@ -243,16 +288,25 @@ impl<'a> Bridge<'a> {
     fn items(&self, part: Part) -> impl Iterator<Item = Span> {
         let text = self.document.text();
         let items = self.section(part).map_or(&[][..], |section| self.document.outline().items_in(section.body));
-        items.iter().filter_map(move |item| Some(Span::of(after_list_marker(&text[item.first_line(text)])?, text))).filter(move |line| !is_nothing(&text[*line]))
+        items
+            .iter()
+            .filter_map(move |item| Some(Span::of(after_list_marker(&text[item.first_line(text)])?, text)))
+            .filter(move |line| !is_nothing(&text[*line]))
     }
 
     pub fn plan(&self) -> Vec<PlanItem> {
         let text = self.document.text();
         let progress = |line: &str| {
-            let opens = |progress: &Progress| line.strip_prefix(progress.checkbox()).is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
+            let opens = |progress: &Progress| {
+                line.strip_prefix(progress.checkbox())
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+            };
             [Progress::Done, Progress::Started, Progress::Pending].into_iter().find(opens)
         };
-        self.items(Part::Plan).filter(|line| !text[*line].starts_with("Legend:")).map(|line| PlanItem { line, progress: progress(&text[line]) }).collect()
+        self.items(Part::Plan)
+            .filter(|line| !text[*line].starts_with("Legend:"))
+            .map(|line| PlanItem { line, progress: progress(&text[line]) })
+            .collect()
     }
 
     /// The paths under Files touched, each with its whole line.
@@ -260,8 +314,18 @@ impl<'a> Bridge<'a> {
         let text = self.document.text();
         let mut paths = Vec::new();
         for line in self.items(Part::FilesTouched) {
-            let names = [" — ", " – ", " - ", ": ", " ("].iter().fold(&text[line], |names, mark| names.split(mark).next().unwrap_or(names));
-            let found: Vec<&str> = if names.contains('`') { names.split('`').skip(1).step_by(2).collect() } else { names.split(", ").map(|name| name.trim_matches(['*', ' ', ':'])).filter(|name| !name.contains(' ')).collect() };
+            let names = [" — ", " – ", " - ", ": ", " ("]
+                .iter()
+                .fold(&text[line], |names, mark| names.split(mark).next().unwrap_or(names));
+            let found: Vec<&str> = if names.contains('`') {
+                names.split('`').skip(1).step_by(2).collect()
+            } else {
+                names
+                    .split(", ")
+                    .map(|name| name.trim_matches(['*', ' ', ':']))
+                    .filter(|name| !name.contains(' '))
+                    .collect()
+            };
             paths.extend(found.into_iter().filter(|path| !path.is_empty()).map(|path| (Span::of(path, text), line)));
         }
         paths
@@ -269,7 +333,8 @@ impl<'a> Bridge<'a> {
 
     /// Whether this is a new task, not a later state of `before`.
     pub fn replaces(&self, before: &Bridge) -> bool {
-        self.title() != before.title() && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
+        self.title() != before.title()
+            && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
     }
 
     /// Adds a section where the schema's order puts it.
@@ -293,15 +358,23 @@ impl<'a> Bridge<'a> {
 
     /// Adds lines to a section, in place of its `_(none)_` if it has nothing else.
     pub fn append_to_section(&self, part: Part, lines: &str) -> Edit {
-        self.said(part).map_or_else(|| self.set_section(part, lines), |said| Edit::insert(said.end, format!("\n{lines}")))
+        self.said(part)
+            .map_or_else(|| self.set_section(part, lines), |said| Edit::insert(said.end, format!("\n{lines}")))
     }
 
     /// Replaces a frontmatter value, or adds the field. `None` if the frontmatter cannot be edited safely.
     pub fn set_field(&self, key: &str, value: &str) -> Option<Edit> {
         let (text, block) = (self.document.text(), self.frontmatter.filter(|block| block.is_closed)?);
-        let root = self.fields.as_ref()?.as_ref().ok().filter(|root| root.is_null() || (root.is_map() && !text[root.span].starts_with('{')))?;
+        let root = self
+            .fields
+            .as_ref()?
+            .as_ref()
+            .ok()
+            .filter(|root| root.is_null() || (root.is_map() && !text[root.span].starts_with('{')))?;
         let value = yaml_scalar(key, value);
-        let Some(field) = root.field(key) else { return Some(Edit::insert(block.content.end, format!("{key}: {value}\n"))) };
+        let Some(field) = root.field(key) else {
+            return Some(Edit::insert(block.content.end, format!("{key}: {value}\n")));
+        };
         if !field.value.is_null() {
             return Some(Edit::replace(field.value.span, value));
         }
@@ -318,7 +391,8 @@ pub(crate) fn yaml_scalar(key: &str, value: &str) -> String {
         && value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:+".contains(letter))
         && value.parse::<f64>().is_err()
         && !value.starts_with("0b")
-        && (key == "dirty" || !["true", "false", "null", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str()));
+        && (key == "dirty"
+            || !["true", "false", "null", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str()));
     if is_plain { value.to_owned() } else { serde_json::Value::from(value).to_string() }
 }
 

@@ -21,13 +21,19 @@ pub(crate) struct Sides {
 
 fn is_marker(line: &str, mark: char) -> bool {
     let label = line.trim_start_matches(mark);
-    line.len() - label.len() >= 7 && if mark == '=' { label.trim().is_empty() } else { label.starts_with(' ') && !label.contains(mark) && line.len() - label.len() <= 32 }
+    line.len() - label.len() >= 7
+        && if mark == '=' {
+            label.trim().is_empty()
+        } else {
+            label.starts_with(' ') && !label.contains(mark) && line.len() - label.len() <= 32
+        }
 }
 
 /// The conflicts outside code fences.
 pub(crate) fn conflicts(document: &Document) -> Vec<Conflict> {
     let text = document.text();
-    let first = ["<<<<<<< ", ">>>>>>> "].iter().filter_map(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes())).min();
+    let first =
+        ["<<<<<<< ", ">>>>>>> "].iter().filter_map(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes())).min();
     let Some(first) = first else { return Vec::new() };
     let mut found: Vec<Conflict> = Vec::new();
     // Where our side starts and ends, and where theirs starts.
@@ -36,13 +42,21 @@ pub(crate) fn conflicts(document: &Document) -> Vec<Conflict> {
     for line in lines_in(text, Span::new(crate::source::line_start(text, first), text.len())) {
         match (&mut open, found.last_mut()) {
             (Some((_, end @ None, None)), _) if is_marker(line.text, '|') => *end = Some(line.start),
-            (Some((_, end, theirs @ None)), _) if is_marker(line.text, '=') && line.text.trim_end().len() == width => (*end, *theirs) = (end.or(Some(line.start)), Some(line.end)),
+            (Some((_, end, theirs @ None)), _) if is_marker(line.text, '=') && line.text.trim_end().len() == width => {
+                (*end, *theirs) = (end.or(Some(line.start)), Some(line.end))
+            }
             (Some((ours, end, theirs)), Some(conflict)) if is_marker(line.text, '>') => {
                 let whole = Span::new(conflict.marker.start, line.end);
-                conflict.sides = end.zip(*theirs).map(|(end, theirs)| Sides { whole, ours: Span::new(*ours, end), theirs: Span::new(theirs, line.start) });
+                conflict.sides = end.zip(*theirs).map(|(end, theirs)| Sides {
+                    whole,
+                    ours: Span::new(*ours, end),
+                    theirs: Span::new(theirs, line.start),
+                });
                 open = None;
             }
-            _ if (is_marker(line.text, '<') || is_marker(line.text, '>')) && !document.fences().contains(line.start) => {
+            _ if (is_marker(line.text, '<') || is_marker(line.text, '>'))
+                && !document.fences().contains(line.start) =>
+            {
                 found.push(Conflict { marker: line.span(), sides: None });
                 open = line.text.starts_with('<').then_some((line.end, None, None));
                 width = line.text.find(' ').unwrap_or(0);

@@ -21,7 +21,14 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn new(source: Source, scanner: &Rc<Scanner>) -> Rc<Self> {
-        Rc::new(Self { source, scanner: scanner.clone(), secrets: OnceCell::new(), fences: OnceCell::new(), outline: OnceCell::new(), json: OnceCell::new() })
+        Rc::new(Self {
+            source,
+            scanner: scanner.clone(),
+            secrets: OnceCell::new(),
+            fences: OnceCell::new(),
+            outline: OnceCell::new(),
+            json: OnceCell::new(),
+        })
     }
 
     /// Another version of the same file.
@@ -60,7 +67,11 @@ impl Document {
 
     /// The whole file, as it may be written back.
     pub fn redacted_source(&self) -> Source {
-        if self.secrets().iter().all(|secret| secret.allowed) { self.source.clone() } else { self.source.with_text(self.redacted(Span::whole(self.text()))) }
+        if self.secrets().iter().all(|secret| secret.allowed) {
+            self.source.clone()
+        } else {
+            self.source.with_text(self.redacted(Span::whole(self.text())))
+        }
     }
 
     /// Part of the text for a message. It is masked before it is cut, so that no half of a secret is left.

@@ -26,11 +26,19 @@ impl<'a> Handoff<'a> {
         let rest = |at: usize| {
             let title = text[headings[at].title].trim_start_matches(|letter: char| !letter.is_alphabetic());
             let rest = starts_with_ignoring_case(title, name).then(|| &title[name.len()..])?;
-            (headings[at].is_atx && !rest.starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '.')).then_some(rest)
+            (headings[at].is_atx && !rest.starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '.'))
+                .then_some(rest)
         };
-        let at = (0..headings.len()).filter_map(|at| Some((headings[at].level != 2, !rest(at)?.is_empty(), at))).min()?.2;
-        let end = headings[at + 1..].iter().find(|next| next.is_atx && next.level <= headings[at].level).map_or(text.len(), |next| next.span.start);
-        Some(Section { heading: headings[at].span, content: Span::new(line_end(text, headings[at].span.end), end).trimmed(text) })
+        let at =
+            (0..headings.len()).filter_map(|at| Some((headings[at].level != 2, !rest(at)?.is_empty(), at))).min()?.2;
+        let end = headings[at + 1..]
+            .iter()
+            .find(|next| next.is_atx && next.level <= headings[at].level)
+            .map_or(text.len(), |next| next.span.start);
+        Some(Section {
+            heading: headings[at].span,
+            content: Span::new(line_end(text, headings[at].span.end), end).trimmed(text),
+        })
     }
 
     /// The value of a `name: value` line within `span`.
@@ -46,8 +54,12 @@ impl<'a> Handoff<'a> {
 
     /// The value of the `Updated:` line above the sections.
     pub fn updated(&self) -> Option<Span> {
-        let first_section = self.document.outline().headings.iter().find(|heading| heading.level == 2 && heading.is_atx);
-        self.labelled("updated", Span::new(0, first_section.map_or(self.document.text().len(), |heading| heading.span.start)))
+        let first_section =
+            self.document.outline().headings.iter().find(|heading| heading.level == 2 && heading.is_atx);
+        self.labelled(
+            "updated",
+            Span::new(0, first_section.map_or(self.document.text().len(), |heading| heading.span.start)),
+        )
     }
 
     pub fn updated_at(&self) -> Option<Timestamp> {
@@ -58,14 +70,24 @@ impl<'a> Handoff<'a> {
     /// The first word of `latency_tolerance`, written as a line or as a section.
     pub fn latency(&self) -> Option<Span> {
         let text = self.document.text();
-        let value = self.labelled("latency_tolerance", Span::whole(text)).filter(|span| !span.is_empty()).or_else(|| Some(self.section("latency_tolerance")?.content))?;
-        let word = text[value].split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)).map(|word| word.trim_matches(['_', '-'])).find(|word| !word.is_empty())?;
+        let value = self
+            .labelled("latency_tolerance", Span::whole(text))
+            .filter(|span| !span.is_empty())
+            .or_else(|| Some(self.section("latency_tolerance")?.content))?;
+        let word = text[value]
+            .split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+            .map(|word| word.trim_matches(['_', '-']))
+            .find(|word| !word.is_empty())?;
         Some(Span::of(word, text))
     }
 
     /// Where a copy of this handoff belongs. It is named by its `Updated` time, or else by `fallback`.
     pub fn archive_path(&self, path: &str, fallback: impl FnOnce() -> Timestamp) -> String {
-        format!("{}{ARCHIVE_FOLDER}/{}.md", folder(path), time::format_compact(self.updated_at().unwrap_or_else(fallback)))
+        format!(
+            "{}{ARCHIVE_FOLDER}/{}.md",
+            folder(path),
+            time::format_compact(self.updated_at().unwrap_or_else(fallback))
+        )
     }
 
     /// Whether every word of this handoff is in `copy`, which may have gained a note.
@@ -73,6 +95,7 @@ impl<'a> Handoff<'a> {
         // A stub is told by its size, without reading it.
         let enough = self.document.text().len() / 8;
         super::sameness::same_letters(self.document.text(), copy.text())
-            || (copy.text().len() >= enough || !self.document.secrets().is_empty()) && log::all_survive(&Log::whole(self.document), &Log::whole(copy))
+            || (copy.text().len() >= enough || !self.document.secrets().is_empty())
+                && log::all_survive(&Log::whole(self.document), &Log::whole(copy))
     }
 }

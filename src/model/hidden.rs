@@ -29,17 +29,25 @@ pub(crate) fn is_direction_control(letter: char) -> bool {
 
 /// Whether `letter` takes no room on screen.
 pub(crate) fn is_invisible(letter: char) -> bool {
-    is_tag(letter) || is_direction_control(letter) || selector_byte(letter).is_some() || matches!(letter, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+    is_tag(letter)
+        || is_direction_control(letter)
+        || selector_byte(letter).is_some()
+        || matches!(letter, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
 }
 
 fn has_right_to_left_text_near(text: &str, at: usize) -> bool {
     let near = &text[text.ceil_char_boundary(at.saturating_sub(120))..text.floor_char_boundary(at + 120)];
-    near.contains(|letter| matches!(letter, '\u{0590}'..='\u{08FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'))
+    near.contains(
+        |letter| matches!(letter, '\u{0590}'..='\u{08FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'),
+    )
 }
 
 /// The flags of England, Scotland and the like are a black flag, a short region code in tags, and an end tag.
 fn is_flag(before: &str, spelled: &str) -> bool {
-    before.ends_with('\u{1F3F4}') && spelled.strip_suffix('\x7F').is_some_and(|code| (3..=6).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
+    before.ends_with('\u{1F3F4}')
+        && spelled.strip_suffix('\x7F').is_some_and(|code| {
+            (3..=6).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        })
 }
 
 pub(crate) fn find(text: &str) -> Vec<(Span, Hidden)> {
@@ -60,7 +68,8 @@ pub(crate) fn find(text: &str) -> Vec<(Span, Hidden)> {
             let is_message = bytes.iter().filter(|byte| **byte >= 16).count() >= 3;
             (selectors.len(), is_message.then(|| Hidden::Message(String::from_utf8_lossy(&bytes).into_owned())))
         } else {
-            let reorders = matches!(letter, '\u{202D}' | '\u{202E}') || (matches!(letter, '\u{202B}' | '\u{2067}') && !has_right_to_left_text_near(text, at));
+            let reorders = matches!(letter, '\u{202D}' | '\u{202E}')
+                || (matches!(letter, '\u{202B}' | '\u{2067}') && !has_right_to_left_text_near(text, at));
             (letter.len_utf8(), reorders.then_some(Hidden::Reordering(letter)))
         };
         next = at + length;

@@ -7,22 +7,173 @@ use crate::source::is_unspaced;
 
 /// Programs whose name is no ordinary word.
 const PROGRAMS: &[&str] = &[
-    "npm", "npx", "pnpm", "yarn", "bun", "bunx", "deno", "cargo", "rustc", "pytest", "python3", "pip", "uv", "uvx", "tox", "nox", "mypy", "ruff", "pyright", "jest", "vitest", "mocha",
-    "tsc", "eslint", "mvn", "gradle", "gradlew", "dotnet", "cmake", "ctest", "bazel", "rspec", "rake", "rubocop", "phpunit", "xcodebuild", "curl", "wget", "grep", "rg", "jq", "ls",
-    "psql", "sqlite3", "kubectl", "shellcheck", "gh", "typecheck", "clippy", "sbt", "zig", "gcc",
+    "npm",
+    "npx",
+    "pnpm",
+    "yarn",
+    "bun",
+    "bunx",
+    "deno",
+    "cargo",
+    "rustc",
+    "pytest",
+    "python3",
+    "pip",
+    "uv",
+    "uvx",
+    "tox",
+    "nox",
+    "mypy",
+    "ruff",
+    "pyright",
+    "jest",
+    "vitest",
+    "mocha",
+    "tsc",
+    "eslint",
+    "mvn",
+    "gradle",
+    "gradlew",
+    "dotnet",
+    "cmake",
+    "ctest",
+    "bazel",
+    "rspec",
+    "rake",
+    "rubocop",
+    "phpunit",
+    "xcodebuild",
+    "curl",
+    "wget",
+    "grep",
+    "rg",
+    "jq",
+    "ls",
+    "psql",
+    "sqlite3",
+    "kubectl",
+    "shellcheck",
+    "gh",
+    "typecheck",
+    "clippy",
+    "sbt",
+    "zig",
+    "gcc",
 ];
 /// Programs that count only before one of these words, or at the start of the text.
-const SHARED_NAMES: &[&str] = &["go", "make", "just", "git", "docker", "node", "python", "bash", "sh", "swift", "flutter", "dart", "mix", "terraform", "helm", "task", "rails", "php", "ruby", "cat", "diff", "nix", "playwright", "forge"];
-const SUBCOMMANDS: &[&str] = &["test", "tests", "build", "run", "check", "vet", "lint", "verify", "compose", "status", "log", "diff", "plan", "validate", "analyze", "all", "ci", "ps"];
+const SHARED_NAMES: &[&str] = &[
+    "go",
+    "make",
+    "just",
+    "git",
+    "docker",
+    "node",
+    "python",
+    "bash",
+    "sh",
+    "swift",
+    "flutter",
+    "dart",
+    "mix",
+    "terraform",
+    "helm",
+    "task",
+    "rails",
+    "php",
+    "ruby",
+    "cat",
+    "diff",
+    "nix",
+    "playwright",
+    "forge",
+];
+const SUBCOMMANDS: &[&str] = &[
+    "test", "tests", "build", "run", "check", "vet", "lint", "verify", "compose", "status", "log", "diff", "plan",
+    "validate", "analyze", "all", "ci", "ps",
+];
 /// What a person does at a named place.
-const ACTIONS: &[&str] = &["open", "click", "press", "tap", "type", "enter", "visit", "navigate", "submit", "select", "drag", "scroll", "hover", "reload", "refresh", "log", "sign", "send", "toggle", "upload", "launch", "restart", "resize", "go", "call", "delete", "kill"];
+const ACTIONS: &[&str] = &[
+    "open", "click", "press", "tap", "type", "enter", "visit", "navigate", "submit", "select", "drag", "scroll",
+    "hover", "reload", "refresh", "log", "sign", "send", "toggle", "upload", "launch", "restart", "resize", "go",
+    "call", "delete", "kill",
+];
 /// What can then be seen.
-const SIGHTS: &[&str] = &["show", "shown", "display", "appear", "disappear", "see", "visible", "print", "return", "redirect", "list", "contain", "read", "say", "turn", "land", "arrive", "exist", "exit", "respond", "equal", "open", "close", "become", "stay", "remain", "persist", "receive", "throw", "raise", "gone", "empty"];
-const UNSPACED_ACTIONS: &[&str] = &["点击", "點擊", "打开", "打開", "输入", "輸入", "访问", "按下", "刷新", "提交", "发送", "调用", "选择", "启动", "クリック", "開く", "開き", "開い", "入力", "押す", "押し", "送信", "클릭", "입력", "열고", "누르"];
-const UNSPACED_SIGHTS: &[&str] = &["显示", "顯示", "出现", "出現", "返回", "输出", "輸出", "跳转", "看到", "弹出", "包含", "变为", "消失", "抛出", "表示", "遷移", "返す", "返る", "出力", "표시", "반환", "이동", "나타"];
-const ENGLISH: &[&str] = &["the", "and", "that", "with", "are", "is", "for", "of", "to", "it", "all", "test", "verify", "check", "ensure", "should", "works", "confirm", "validate", "on"];
+const SIGHTS: &[&str] = &[
+    "show",
+    "shown",
+    "display",
+    "appear",
+    "disappear",
+    "see",
+    "visible",
+    "print",
+    "return",
+    "redirect",
+    "list",
+    "contain",
+    "read",
+    "say",
+    "turn",
+    "land",
+    "arrive",
+    "exist",
+    "exit",
+    "respond",
+    "equal",
+    "open",
+    "close",
+    "become",
+    "stay",
+    "remain",
+    "persist",
+    "receive",
+    "throw",
+    "raise",
+    "gone",
+    "empty",
+];
+const UNSPACED_ACTIONS: &[&str] = &[
+    "点击",
+    "點擊",
+    "打开",
+    "打開",
+    "输入",
+    "輸入",
+    "访问",
+    "按下",
+    "刷新",
+    "提交",
+    "发送",
+    "调用",
+    "选择",
+    "启动",
+    "クリック",
+    "開く",
+    "開き",
+    "開い",
+    "入力",
+    "押す",
+    "押し",
+    "送信",
+    "클릭",
+    "입력",
+    "열고",
+    "누르",
+];
+const UNSPACED_SIGHTS: &[&str] = &[
+    "显示", "顯示", "出现", "出現", "返回", "输出", "輸出", "跳转", "看到", "弹出", "包含", "变为", "消失", "抛出",
+    "表示", "遷移", "返す", "返る", "出力", "표시", "반환", "이동", "나타",
+];
+const ENGLISH: &[&str] = &[
+    "the", "and", "that", "with", "are", "is", "for", "of", "to", "it", "all", "test", "verify", "check", "ensure",
+    "should", "works", "confirm", "validate", "on",
+];
 /// One-word answers that are not commands.
-const REMARKS: &[&str] = &["tbd", "todo", "none", "na", "ok", "okay", "yes", "no", "done", "works", "manual", "visual", "test", "tests", "check", "verify", "review", "later", "continue", "finish", "proceed", "pass", "passes", "good", "fine", "same", "qa", "resume"];
+const REMARKS: &[&str] = &[
+    "tbd", "todo", "none", "na", "ok", "okay", "yes", "no", "done", "works", "manual", "visual", "test", "tests",
+    "check", "verify", "review", "later", "continue", "finish", "proceed", "pass", "passes", "good", "fine", "same",
+    "qa", "resume",
+];
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +187,10 @@ pub(crate) enum Purpose {
 pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
     let text = text[..text.floor_char_boundary(4000)].trim();
     let lower = text.to_lowercase();
-    let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_boundary = |letter: char| letter.is_whitespace() || is_unspaced(letter) || "，。；：、（）,;".contains(letter);
+    let words: Vec<&str> =
+        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_boundary =
+        |letter: char| letter.is_whitespace() || is_unspaced(letter) || "，。；：、（）,;".contains(letter);
     let tokens: Vec<&str> = text.split(is_boundary).filter(|token| !token.is_empty()).collect();
     let is_concrete = is_bare_command(text)
         || names_a_command(&tokens)
@@ -51,7 +204,8 @@ pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
 /// Long prose, and longer sentences in a language whose verbs are not listed here.
 fn is_beyond_judging(text: &str, words: &[&str], purpose: Purpose) -> bool {
     let unspaced = text.chars().filter(|letter| is_unspaced(*letter)).count();
-    let is_english = words.iter().any(|word| ENGLISH.contains(word)) && text.chars().filter(|letter| letter.is_alphabetic()).all(|letter| letter.is_ascii());
+    let is_english = words.iter().any(|word| ENGLISH.contains(word))
+        && text.chars().filter(|letter| letter.is_alphabetic()).all(|letter| letter.is_ascii());
     match purpose {
         Purpose::NextStep => words.len() > 14 || unspaced > 24,
         Purpose::Check => words.len() > 90 || unspaced > 60 || (!is_english && unspaced == 0 && words.len() > 8),
@@ -59,40 +213,89 @@ fn is_beyond_judging(text: &str, words: &[&str], purpose: Purpose) -> bool {
 }
 
 fn is_bare_command(text: &str) -> bool {
-    let is_name = text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_:".contains(&byte)) && text.starts_with(char::is_alphabetic);
+    let is_name = text.len() > 1
+        && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_:".contains(&byte))
+        && text.starts_with(char::is_alphabetic);
     is_name && !REMARKS.contains(&text) && !["ed", "ly", "ing"].iter().any(|ending| text.ends_with(ending))
 }
 
 fn names_a_command(tokens: &[&str]) -> bool {
-    let bare = |at: usize| tokens.get(at).map_or("", |token| token.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    let is_flag = |token: &str| token.strip_prefix("--").or(token.strip_prefix('-').filter(|name| name.len() <= 3)).is_some_and(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()));
+    let bare =
+        |at: usize| tokens.get(at).map_or("", |token| token.trim_matches(|letter: char| !letter.is_alphanumeric()));
+    let is_flag = |token: &str| {
+        token
+            .strip_prefix("--")
+            .or(token.strip_prefix('-').filter(|name| name.len() <= 3))
+            .is_some_and(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()))
+    };
     (0..tokens.len()).any(|at| {
         let leads = at == 0 || bare(at - 1).eq_ignore_ascii_case("run");
-        let is_shared = SHARED_NAMES.contains(&bare(at)) && (SUBCOMMANDS.contains(&bare(at + 1)) || (leads && tokens.len() <= at + 3 && bare(at + 1) != "sure" && bare(at + 1) != "it"));
+        let is_shared = SHARED_NAMES.contains(&bare(at))
+            && (SUBCOMMANDS.contains(&bare(at + 1))
+                || (leads && tokens.len() <= at + 3 && bare(at + 1) != "sure" && bare(at + 1) != "it"));
         // An unknown program, as in `mytool test`.
-        let is_invocation = at == 0 && tokens.len() <= 3 && is_bare_command(tokens[0]) && SUBCOMMANDS.contains(&bare(1)) && !["run", "unit", "all", "the", "smoke", "integration", "add", "write"].contains(&tokens[0]) && bare(1) != "tests";
-        PROGRAMS.contains(&bare(at)) || bare(at) == "Typecheck" || is_shared || is_invocation || is_flag(tokens[at]) || ["&&", "|", "||", "==", "$"].contains(&tokens[at])
+        let is_invocation = at == 0
+            && tokens.len() <= 3
+            && is_bare_command(tokens[0])
+            && SUBCOMMANDS.contains(&bare(1))
+            && !["run", "unit", "all", "the", "smoke", "integration", "add", "write"].contains(&tokens[0])
+            && bare(1) != "tests";
+        PROGRAMS.contains(&bare(at))
+            || bare(at) == "Typecheck"
+            || is_shared
+            || is_invocation
+            || is_flag(tokens[at])
+            || ["&&", "|", "||", "==", "$"].contains(&tokens[at])
     })
 }
 
 /// Code, or a quoted value.
 fn has_literal(text: &str) -> bool {
     let quotes = |open: char, close: char| {
-        text.match_indices(open).any(|(at, _)| !text[..at].ends_with(|letter: char| letter.is_ascii_alphanumeric()) && text[at + open.len_utf8()..].find(close).is_some_and(|length| length > 0))
+        text.match_indices(open).any(|(at, _)| {
+            !text[..at].ends_with(|letter: char| letter.is_ascii_alphanumeric())
+                && text[at + open.len_utf8()..].find(close).is_some_and(|length| length > 0)
+        })
     };
-    [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」'), ('«', '»'), ('„', '“')].into_iter().any(|(open, close)| quotes(open, close))
+    [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」'), ('«', '»'), ('„', '“')]
+        .into_iter()
+        .any(|(open, close)| quotes(open, close))
 }
 
 /// A path, an address, an identifier or a key combination.
 fn names_a_thing(token: &str, purpose: Purpose) -> bool {
     let token = token.trim_start_matches(['(', '[', '*']).trim_end_matches(['.', ':', '!', '?', ']', '*']);
-    let inner = |mark: &str| token.match_indices(mark).any(|(at, _)| token[..at].ends_with(char::is_alphanumeric) && token[at + mark.len()..].starts_with(char::is_alphanumeric));
-    let is_dotted = token.rsplit_once('.').is_some_and(|(stem, ending)| stem.len() >= 2 && ending.starts_with(char::is_alphabetic) && !["e.g", "i.e", "Node.js", "Next.js", "Vue.js"].iter().any(|word| token.starts_with(word)));
-    let is_path = (token.starts_with(['/', '~']) && token.len() > 2) || token.starts_with("./") || (token.ends_with('/') && token.len() > 2) || ["src/", "test/", "tests/", "docs/", "lib/", "bin/", "scripts/"].iter().any(|folder| token.starts_with(folder));
-    let is_keys = ["ctrl+", "cmd+", "shift+", "alt+", "ctrl-", "⌘"].iter().any(|key| token.to_lowercase().contains(key));
-    let is_camel_case = token.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let inner = |mark: &str| {
+        token.match_indices(mark).any(|(at, _)| {
+            token[..at].ends_with(char::is_alphanumeric) && token[at + mark.len()..].starts_with(char::is_alphanumeric)
+        })
+    };
+    let is_dotted = token.rsplit_once('.').is_some_and(|(stem, ending)| {
+        stem.len() >= 2
+            && ending.starts_with(char::is_alphabetic)
+            && !["e.g", "i.e", "Node.js", "Next.js", "Vue.js"].iter().any(|word| token.starts_with(word))
+    });
+    let is_path = (token.starts_with(['/', '~']) && token.len() > 2)
+        || token.starts_with("./")
+        || (token.ends_with('/') && token.len() > 2)
+        || ["src/", "test/", "tests/", "docs/", "lib/", "bin/", "scripts/"]
+            .iter()
+            .any(|folder| token.starts_with(folder));
+    let is_keys =
+        ["ctrl+", "cmd+", "shift+", "alt+", "ctrl-", "⌘"].iter().any(|key| token.to_lowercase().contains(key));
+    let is_camel_case =
+        token.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     let is_label = token.contains(|letter: char| letter.is_ascii_digit()) || is_camel_case || inner("/");
-    is_dotted || is_path || is_keys || inner("_") || inner("::") || inner("=") || token.contains("()") || token.contains("localhost") || ["README", "Makefile", "Dockerfile"].contains(&token) && purpose == Purpose::NextStep || (is_label && purpose == Purpose::NextStep)
+    is_dotted
+        || is_path
+        || is_keys
+        || inner("_")
+        || inner("::")
+        || inner("=")
+        || token.contains("()")
+        || token.contains("localhost")
+        || ["README", "Makefile", "Dockerfile"].contains(&token) && purpose == Purpose::NextStep
+        || (is_label && purpose == Purpose::NextStep)
 }
 
 /// A quantity, as opposed to the number of a step.
@@ -100,16 +303,25 @@ fn has_number(tokens: &[&str]) -> bool {
     tokens.iter().any(|token| {
         let digits = token.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '$', '#', '(', ':']);
         let rest = digits.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let numbers_a_step = digits.len() - rest.len() <= 2 && matches!(rest, "." | ")") && !std::ptr::eq(*token, tokens[tokens.len() - 1]);
+        let numbers_a_step = digits.len() - rest.len() <= 2
+            && matches!(rest, "." | ")")
+            && !std::ptr::eq(*token, tokens[tokens.len() - 1]);
         rest.len() < digits.len() && !numbers_a_step && !["D", "FA"].contains(&rest)
     })
 }
 
 fn has_visible_result(lower: &str, words: &[&str]) -> bool {
-    let is_form_of = |word: &str, verb: &str| word.strip_prefix(verb).is_some_and(|ending| ["", "s", "es", "ed", "d"].contains(&ending));
-    let action = words.iter().position(|word| ACTIONS.iter().any(|verb| word == verb || word.strip_prefix(verb.trim_end_matches('e')) == Some("ing")));
-    let then_seen = action.is_some_and(|at| words[at + 1..].iter().any(|word| SIGHTS.iter().any(|verb| is_form_of(word, verb))));
-    then_seen || (UNSPACED_ACTIONS.iter().any(|verb| lower.contains(verb)) && UNSPACED_SIGHTS.iter().any(|verb| lower.contains(verb)))
+    let is_form_of = |word: &str, verb: &str| {
+        word.strip_prefix(verb).is_some_and(|ending| ["", "s", "es", "ed", "d"].contains(&ending))
+    };
+    let action = words.iter().position(|word| {
+        ACTIONS.iter().any(|verb| word == verb || word.strip_prefix(verb.trim_end_matches('e')) == Some("ing"))
+    });
+    let then_seen =
+        action.is_some_and(|at| words[at + 1..].iter().any(|word| SIGHTS.iter().any(|verb| is_form_of(word, verb))));
+    then_seen
+        || (UNSPACED_ACTIONS.iter().any(|verb| lower.contains(verb))
+            && UNSPACED_SIGHTS.iter().any(|verb| lower.contains(verb)))
 }
 
 #[cfg(test)]
@@ -119,9 +331,20 @@ mod tests {
     #[test]
     fn concrete_checks() {
         for text in [
-            "pytest", "make", "go test ./...", "make check", "mytool test", "Run cargo test and make sure it works", "dist/index.js exists", "GET /health returns 200",
-            "Open the settings page and click Save; a green banner appears", "Shift+Enter adds a line", "运行npm test全部通过", "打开设置页，点击保存后显示成功提示",
-            "ログイン画面で送信をクリックするとホームに遷移する", "Öffne die Einstellungen, klicke auf Speichern und ein grünes Banner erscheint oben",
+            "pytest",
+            "make",
+            "go test ./...",
+            "make check",
+            "mytool test",
+            "Run cargo test and make sure it works",
+            "dist/index.js exists",
+            "GET /health returns 200",
+            "Open the settings page and click Save; a green banner appears",
+            "Shift+Enter adds a line",
+            "运行npm test全部通过",
+            "打开设置页，点击保存后显示成功提示",
+            "ログイン画面で送信をクリックするとホームに遷移する",
+            "Öffne die Einstellungen, klicke auf Speichern und ein grünes Banner erscheint oben",
         ] {
             assert!(!is_vague(text, Purpose::Check), "{text}");
         }
@@ -129,7 +352,18 @@ mod tests {
 
     #[test]
     fn vague_checks() {
-        for text in ["", "Make sure it works", "make sure it works", "manually", "TBD", "Test the CLI with various URLs and verify the results", "1. Test it 2. Review it", "确认功能正常", "正しく動作することを確認", "Prüfen, ob alles funktioniert"] {
+        for text in [
+            "",
+            "Make sure it works",
+            "make sure it works",
+            "manually",
+            "TBD",
+            "Test the CLI with various URLs and verify the results",
+            "1. Test it 2. Review it",
+            "确认功能正常",
+            "正しく動作することを確認",
+            "Prüfen, ob alles funktioniert",
+        ] {
             assert!(is_vague(text, Purpose::Check), "{text}");
         }
     }

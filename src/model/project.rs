@@ -47,7 +47,14 @@ pub(crate) enum Scope {
 impl File {
     /// A file with at most one earlier version.
     pub fn new(path: &str, kind: Kind, before: Option<Rc<Document>>, now: Option<Rc<Document>>) -> Self {
-        Self { path: path.to_owned(), kind, now, past: Past { parents: before.into_iter().collect(), ..Past::default() }, is_tracked: true, scope: Scope::Full }
+        Self {
+            path: path.to_owned(),
+            kind,
+            now,
+            past: Past { parents: before.into_iter().collect(), ..Past::default() },
+            is_tracked: true,
+            scope: Scope::Full,
+        }
     }
 
     pub fn version(&self, version: Version) -> Option<&Rc<Document>> {
@@ -67,7 +74,12 @@ impl File {
 
     /// The earlier versions that differ from the present one.
     pub fn changed_parents(&self) -> impl Iterator<Item = (Version, &Rc<Document>)> {
-        let parents = self.past.parents.iter().enumerate().filter(|(_, parent)| !self.now.as_ref().is_some_and(|now| Rc::ptr_eq(now, parent)));
+        let parents = self
+            .past
+            .parents
+            .iter()
+            .enumerate()
+            .filter(|(_, parent)| !self.now.as_ref().is_some_and(|now| Rc::ptr_eq(now, parent)));
         parents.map(|(index, parent)| (Version::Before(index), parent))
     }
 
@@ -79,7 +91,9 @@ impl File {
 /// How a commit stands to the one that is checked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
-    Ancestor { commits_since: usize },
+    Ancestor {
+        commits_since: usize,
+    },
     Stranger,
     /// The history at hand is too short to tell.
     Undecided,

@@ -29,7 +29,9 @@ impl Dialect {
     fn check_keys(self) -> &'static [&'static str] {
         match self {
             Self::Native => &["verify"],
-            Self::FeatureList => &["steps", "verify", "verification", "test_steps", "acceptance_criteria", "acceptanceCriteria"],
+            Self::FeatureList => {
+                &["steps", "verify", "verification", "test_steps", "acceptance_criteria", "acceptanceCriteria"]
+            }
             Self::Ralph => &["acceptanceCriteria", "acceptance_criteria"],
             Self::Taskmaster => &["testStrategy"],
         }
@@ -126,9 +128,12 @@ impl<'a> Task<'a> {
     pub fn vague_check(&self) -> Option<&'a Node> {
         let node = &self.check?.value;
         let steps = node.texts();
-        let is_judged = !node.is_null() && (node.text().is_none() || node.quoted_text().is_some()) && self.trivial_check().is_none();
+        let is_judged = !node.is_null()
+            && (node.text().is_none() || node.quoted_text().is_some())
+            && self.trivial_check().is_none();
         let is_open = |step: &&str| is_vague(step, Purpose::Check) && placeholder::find(step).next().is_none();
-        (is_judged && steps.iter().all(is_open) && (steps.len() < 2 || is_vague(&steps.join("\n"), Purpose::Check))).then_some(node)
+        (is_judged && steps.iter().all(is_open) && (steps.len() < 2 || is_vague(&steps.join("\n"), Purpose::Check)))
+            .then_some(node)
     }
 
     /// Why its check cannot fail, if that is so.
@@ -137,7 +142,9 @@ impl<'a> Task<'a> {
         let mut verdicts = node.list().unwrap_or(std::slice::from_ref(node)).iter().map(|step| {
             let verdict = shell::trivial(step.get("command").unwrap_or(step).quoted_text()?)?;
             // With an expected output, the exit code is not what decides.
-            let expects_output = step.text_of("expected").is_some_and(|expected| !["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word)));
+            let expects_output = step.text_of("expected").is_some_and(|expected| {
+                !["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word))
+            });
             (verdict == Trivial::ChecksNothing || !expects_output).then_some(verdict)
         });
         let first = verdicts.next()??;
@@ -150,15 +157,24 @@ impl<'a> Task<'a> {
         for field in self.node.fields() {
             // On other tasks `blocked_by` is often stale, and it may also be a reason in words.
             let is_reason = matches!(field.key.as_str(), "blocked_by" | "blockedBy");
-            if !(matches!(field.key.as_str(), "dependencies" | "depends_on" | "dependsOn") || (is_reason && (self.status == Some(Status::Blocked) || field.value.list().is_some()))) {
+            if !(matches!(field.key.as_str(), "dependencies" | "depends_on" | "dependsOn")
+                || (is_reason && (self.status == Some(Status::Blocked) || field.value.list().is_some())))
+            {
                 continue;
             }
             for node in field.value.list().unwrap_or(std::slice::from_ref(&field.value)) {
                 let text = node.text().unwrap_or_default().trim();
                 let names: Vec<&str> = if is_id(text) { vec![text] } else { text.split(',').map(str::trim).collect() };
-                let sibling = |name: &str| self.parent.as_ref().map(|parent| format!("{parent}.{name}")).filter(|id| is_id(id) && Some(id) != self.id.as_ref());
+                let sibling = |name: &str| {
+                    self.parent
+                        .as_ref()
+                        .map(|parent| format!("{parent}.{name}"))
+                        .filter(|id| is_id(id) && Some(id) != self.id.as_ref())
+                };
                 if names.iter().all(|name| is_id(name) || looks_like_id(name)) {
-                    found.extend(names.into_iter().map(|name| (sibling(name).unwrap_or_else(|| name.to_owned()), node.span)));
+                    found.extend(
+                        names.into_iter().map(|name| (sibling(name).unwrap_or_else(|| name.to_owned()), node.span)),
+                    );
                 }
             }
         }
@@ -167,13 +183,13 @@ impl<'a> Task<'a> {
 }
 
 fn looks_like_id(name: &str) -> bool {
-    name.contains(|letter: char| letter.is_ascii_digit()) && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+    name.contains(|letter: char| letter.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
 }
 
 #[derive(Debug)]
 pub(crate) struct Queue<'a> {
     pub dialect: Dialect,
-    pub root: &'a Node,
     /// Whether the list of tasks was found.
     pub has_list: bool,
     pub tasks: Vec<Task<'a>>,
@@ -181,7 +197,7 @@ pub(crate) struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     pub fn new(root: &'a Node, dialect: Dialect) -> Self {
-        let mut queue = Self { dialect, root, has_list: false, tasks: Vec::new() };
+        let mut queue = Self { dialect, has_list: false, tasks: Vec::new() };
         let key = match dialect {
             Dialect::Native | Dialect::Taskmaster => "tasks",
             Dialect::FeatureList => "features",
@@ -202,12 +218,18 @@ impl<'a> Queue<'a> {
         self.has_list = true;
         for node in list {
             let own_id = node.text_of("id").map(str::trim).filter(|id| !id.is_empty());
-            let id = own_id.map(|id| parent.filter(|_| !id.contains('.')).map_or(id.to_owned(), |parent| format!("{parent}.{id}")));
+            let id = own_id.map(|id| {
+                parent.filter(|_| !id.contains('.')).map_or(id.to_owned(), |parent| format!("{parent}.{id}"))
+            });
             let passes = node.get("passes").and_then(Node::boolean).filter(|_| self.dialect != Dialect::Native);
-            let status = passes.map(|passes| if passes { Status::Done } else { Status::Pending }).or_else(|| Status::parse(node.text_of("status")?));
+            let status = passes
+                .map(|passes| if passes { Status::Done } else { Status::Pending })
+                .or_else(|| Status::parse(node.text_of("status")?));
             let check = self.dialect.check_keys().iter().find_map(|key| node.field(key));
             self.tasks.push(Task { node, scope, id: id.clone(), parent: parent.map(str::to_owned), status, check });
-            if let (Dialect::Taskmaster, Some(subtasks), Some(id)) = (self.dialect, node.get("subtasks").and_then(Node::list), &id) {
+            if let (Dialect::Taskmaster, Some(subtasks), Some(id)) =
+                (self.dialect, node.get("subtasks").and_then(Node::list), &id)
+            {
                 self.add(subtasks, scope, Some(id));
             }
         }
@@ -215,7 +237,12 @@ impl<'a> Queue<'a> {
 
     /// The position of the first task with each scope and id.
     pub fn index(&self) -> foldhash::HashMap<(&'a str, &str), usize> {
-        self.tasks.iter().enumerate().rev().filter_map(|(at, task)| Some(((task.scope, task.id.as_deref()?), at))).collect()
+        self.tasks
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(at, task)| Some(((task.scope, task.id.as_deref()?), at)))
+            .collect()
     }
 
     /// The task to take up: one that was started, or else the most urgent that waits on nothing.
@@ -225,10 +252,17 @@ impl<'a> Queue<'a> {
             let waits_on = task.dependencies(|id| index.contains_key(&(task.scope, id)));
             matches!(task.status, Some(Status::Pending | Status::Started))
                 && task.parent.is_none()
-                && waits_on.iter().all(|(id, _)| index.get(&(task.scope, id.as_str())).is_none_or(|at| self.tasks[*at].is_finished()))
+                && waits_on
+                    .iter()
+                    .all(|(id, _)| index.get(&(task.scope, id.as_str())).is_none_or(|at| self.tasks[*at].is_finished()))
         };
-        let urgency = |task: &Task| (task.status != Some(Status::Started), task.node.text_of("priority").and_then(priority_rank).unwrap_or(2.0));
-        self.tasks.iter().filter(is_ready).min_by(|a, b| urgency(a).partial_cmp(&urgency(b)).unwrap_or(std::cmp::Ordering::Equal))
+        let urgency = |task: &Task| {
+            (task.status != Some(Status::Started), task.node.text_of("priority").and_then(priority_rank).unwrap_or(2.0))
+        };
+        self.tasks
+            .iter()
+            .filter(is_ready)
+            .min_by(|a, b| urgency(a).partial_cmp(&urgency(b)).unwrap_or(std::cmp::Ordering::Equal))
     }
 }
 
@@ -236,12 +270,17 @@ impl<'a> Queue<'a> {
 pub(crate) fn has_evidence(text: &str, dialect: Dialect) -> bool {
     let has_key = |key: &str| {
         let quoted = format!("\"{key}\"");
-        memchr::memmem::find_iter(text.as_bytes(), &quoted).any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
+        memchr::memmem::find_iter(text.as_bytes(), &quoted)
+            .any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
     };
     match dialect {
         Dialect::Taskmaster => true,
         Dialect::Ralph => has_key("userStories"),
-        Dialect::FeatureList => has_key("passes") || ((has_key("features") || text.trim_start().starts_with('[')) && ["steps", "status", "description"].into_iter().any(has_key)),
+        Dialect::FeatureList => {
+            has_key("passes")
+                || ((has_key("features") || text.trim_start().starts_with('['))
+                    && ["steps", "status", "description"].into_iter().any(has_key))
+        }
         Dialect::Native => {
             let is_mentioned = has_key("verify") || has_key("requires_eval");
             // In a file that parses, the key must be on a task: `verify` also names npm scripts and build options.

@@ -10,7 +10,8 @@ pub(crate) fn says_the_same(before: &Document, now: &Document) -> bool {
         return before.source == now.source;
     }
     same_letters(before.text(), now.text()) || {
-        let (before, now) = (before.masked(Span::whole(before.text())), unify_marks(&now.masked(Span::whole(now.text()))));
+        let (before, now) =
+            (before.masked(Span::whole(before.text())), unify_marks(&now.masked(Span::whole(now.text()))));
         same_letters(&unify_marks(&before), &now) || same_but_for_marks(&before, &now)
     }
 }
@@ -28,7 +29,8 @@ fn unify_marks(text: &str) -> String {
     while let Some(letter) = rest.chars().next() {
         let inner = rest.strip_prefix(['[', '<']).unwrap_or(rest);
         let after = if starts_with_ignoring_case(inner, "redacted") {
-            let after = inner.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+            let after =
+                inner.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter));
             Some(if inner.len() < rest.len() { after.strip_prefix([']', '>']).unwrap_or(after) } else { after })
         } else {
             rest.starts_with("***").then(|| rest.trim_start_matches('*'))
@@ -48,7 +50,8 @@ fn same_but_for_marks(before: &str, now: &str) -> bool {
         let hidden = new.split_once(MARK).and_then(|(head, tail)| old.strip_prefix(head)?.strip_suffix(tail));
         old == new || hidden.is_some_and(could_be_credential)
     };
-    before.split_whitespace().count() == now.split_whitespace().count() && before.split_whitespace().zip(now.split_whitespace()).all(matches)
+    before.split_whitespace().count() == now.split_whitespace().count()
+        && before.split_whitespace().zip(now.split_whitespace()).all(matches)
 }
 
 /// Whether `word` is anything but an ordinary word, which redaction must not be a way to drop.

@@ -22,7 +22,10 @@ fn split(script: &str) -> Option<Vec<Command<'_>>> {
                 start = at + length;
             }
             (None, _) => {
-                if let Some(then) = ["&&", "||", "|", ";", "\n"].into_iter().find(|operator| bytes[at..].starts_with(operator.as_bytes())) {
+                if let Some(then) = ["&&", "||", "|", ";", "\n"]
+                    .into_iter()
+                    .find(|operator| bytes[at..].starts_with(operator.as_bytes()))
+                {
                     commands.push(Command { text: script[start..at].trim(), then });
                     length = then.len();
                     start = at + length;
@@ -56,18 +59,41 @@ pub(crate) enum Trivial {
 
 pub(crate) fn trivial(check: &str) -> Option<Trivial> {
     let check = check.trim();
-    let quoted = check.strip_prefix("Run ").unwrap_or(check).trim_end_matches('.').strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let quoted = check
+        .strip_prefix("Run ")
+        .unwrap_or(check)
+        .trim_end_matches('.')
+        .strip_prefix('`')
+        .and_then(|rest| rest.strip_suffix('`'));
     let commands = split(quoted.unwrap_or(check))?;
-    let is_sentence = |command: &Command| command.text.split_whitespace().count() > 5 && !command.text.ends_with(['"', '\'']);
-    if commands.iter().any(is_sentence) && commands.len() == 1 || check.contains('`') && quoted.is_none_or(|inner| inner.contains('`')) {
+    let is_sentence =
+        |command: &Command| command.text.split_whitespace().count() > 5 && !command.text.ends_with(['"', '\'']);
+    if commands.iter().any(is_sentence) && commands.len() == 1
+        || check.contains('`') && quoted.is_none_or(|inner| inner.contains('`'))
+    {
         return None;
     }
     match commands.as_slice() {
         [] => None,
         all if all.iter().all(|command| always_succeeds(command.text)) => Some(Trivial::ChecksNothing),
         // `test && echo PASS || echo FAIL` exits with 0, but it tells its reader which happened.
-        [.., before, last] if always_succeeds(last.text) && !last.text.starts_with("echo") && !last.text.starts_with("printf") && (before.then == "||" || before.then == ";") => Some(Trivial::HidesFailure),
-        [_, last] if commands[0].then == "||" && always_succeeds(last.text) && ["ok", "done", "pass", "passed"].contains(&last.text.trim_start_matches("echo").trim_matches([' ', '"', '\'']).to_lowercase().as_str()) => Some(Trivial::HidesFailure),
+        [.., before, last]
+            if always_succeeds(last.text)
+                && !last.text.starts_with("echo")
+                && !last.text.starts_with("printf")
+                && (before.then == "||" || before.then == ";") =>
+        {
+            Some(Trivial::HidesFailure)
+        }
+        [_, last]
+            if commands[0].then == "||"
+                && always_succeeds(last.text)
+                && ["ok", "done", "pass", "passed"].contains(
+                    &last.text.trim_start_matches("echo").trim_matches([' ', '"', '\'']).to_lowercase().as_str(),
+                ) =>
+        {
+            Some(Trivial::HidesFailure)
+        }
         _ => None,
     }
 }
@@ -76,11 +102,19 @@ pub(crate) fn trivial(check: &str) -> Option<Trivial> {
 pub(crate) fn script_cannot_fail(script: &str) -> bool {
     let Some(commands) = split(script) else { return false };
     let prints = |command: &Command| always_succeeds(command.text) || command.text.starts_with("echo ");
-    let has_flag_e = |line: &str| line.split_whitespace().any(|word| word == "errexit" || (word.starts_with('-') && !word.starts_with("--") && word.contains('e')));
-    let stops_on_error = script.lines().next().is_some_and(|line| line.starts_with("#!") && has_flag_e(line)) || commands.iter().any(|command| command.text.starts_with("set ") && has_flag_e(command.text));
-    let exits_with_error = commands.iter().any(|command| command.text.split_once("exit ").is_some_and(|(_, code)| !code.starts_with('0')) || command.text.starts_with("exec "));
+    let has_flag_e = |line: &str| {
+        line.split_whitespace()
+            .any(|word| word == "errexit" || (word.starts_with('-') && !word.starts_with("--") && word.contains('e')))
+    };
+    let stops_on_error = script.lines().next().is_some_and(|line| line.starts_with("#!") && has_flag_e(line))
+        || commands.iter().any(|command| command.text.starts_with("set ") && has_flag_e(command.text));
+    let exits_with_error = commands.iter().any(|command| {
+        command.text.split_once("exit ").is_some_and(|(_, code)| !code.starts_with('0'))
+            || command.text.starts_with("exec ")
+    });
     let is_excused = |at: usize| commands[at].then == "||" && commands.get(at + 1).is_some_and(prints);
-    let checks_something = (0..commands.len()).any(|at| !prints(&commands[at]) && !commands[at].text.starts_with("set ") && !is_excused(at));
+    let checks_something = (0..commands.len())
+        .any(|at| !prints(&commands[at]) && !commands[at].text.starts_with("set ") && !is_excused(at));
     let last_list = commands.iter().rev().enumerate().take_while(|(at, command)| *at == 0 || command.then == "&&");
     let ends_in_success = last_list.into_iter().all(|(_, command)| prints(command));
     !exits_with_error && (!checks_something || (!stops_on_error && ends_in_success))
@@ -92,14 +126,31 @@ mod tests {
 
     #[test]
     fn checks_that_cannot_fail() {
-        for check in ["true", "echo ok", "echo 'all good' && exit 0", "`true`", "npm test || true", "make check; exit 0", "pytest || :", "npm test || echo ok"] {
+        for check in [
+            "true",
+            "echo ok",
+            "echo 'all good' && exit 0",
+            "`true`",
+            "npm test || true",
+            "make check; exit 0",
+            "pytest || :",
+            "npm test || echo ok",
+        ] {
             assert!(trivial(check).is_some(), "{check}");
         }
     }
 
     #[test]
     fn checks_that_can() {
-        for check in ["echo hi | app | grep HI", "rm x || true; npm test", "test -f a && echo ok", "grep -q 'a || true' ci.sh", "t && echo PASS || echo FAIL", "echo $VERSION", "echo server replies with the text it was sent"] {
+        for check in [
+            "echo hi | app | grep HI",
+            "rm x || true; npm test",
+            "test -f a && echo ok",
+            "grep -q 'a || true' ci.sh",
+            "t && echo PASS || echo FAIL",
+            "echo $VERSION",
+            "echo server replies with the text it was sent",
+        ] {
             assert_eq!(trivial(check), None, "{check}");
         }
     }
@@ -109,7 +160,13 @@ mod tests {
         for script in ["#!/bin/sh\necho ready\n", "npm test\necho done\n", "set -e\nnpm test || true\n", ""] {
             assert!(script_cannot_fail(script), "{script}");
         }
-        for script in ["set -euo pipefail\nnpm test\necho done\n", "npm test # it's last\n", "npm test || exit 1\necho ok\n", "#!/bin/sh -e\nmake\necho ok\n", "make && echo ok\n"] {
+        for script in [
+            "set -euo pipefail\nnpm test\necho done\n",
+            "npm test # it's last\n",
+            "npm test || exit 1\necho ok\n",
+            "#!/bin/sh -e\nmake\necho ok\n",
+            "make && echo ok\n",
+        ] {
             assert!(!script_cannot_fail(script), "{script}");
         }
     }

@@ -10,7 +10,8 @@ use crate::source::{Span, ends_with_ignoring_case};
 use crate::syntax::fence::in_code_span;
 use crate::syntax::{Node, frontmatter, yaml};
 
-pub(crate) const PAGE_TYPES: [(&str, &str); 4] = [("entity", "entities"), ("concept", "concepts"), ("source", "sources"), ("synthesis", "syntheses")];
+pub(crate) const PAGE_TYPES: [(&str, &str); 4] =
+    [("entity", "entities"), ("concept", "concepts"), ("source", "sources"), ("synthesis", "syntheses")];
 
 /// The `wiki/` folder that holds `path`, with its final `/`.
 pub(crate) fn wiki_folder(path: &str) -> Option<&str> {
@@ -33,16 +34,23 @@ pub(crate) fn links(document: &Document) -> Vec<Link<'_>> {
         let window = &text[start + 2..text.floor_char_boundary(start + 400)];
         let inner = &window[..window.find(['\n', '[', ']']).filter(|end| window[*end..].starts_with("]]"))?];
         let place = inner.split('|').next()?.trim_end_matches('\\');
-        let (target, anchor) = place.split_once('#').map_or((place, None), |(target, anchor)| (target, Some(anchor.trim())));
+        let (target, anchor) =
+            place.split_once('#').map_or((place, None), |(target, anchor)| (target, Some(anchor.trim())));
         let is_code = document.fences().contains(start) || in_code_span(text, start);
-        (!is_code && !place.trim().is_empty()).then_some(Link { span: Span::new(start, start + inner.len() + 4), target: target.trim(), anchor })
+        (!is_code && !place.trim().is_empty()).then_some(Link {
+            span: Span::new(start, start + inner.len() + 4),
+            target: target.trim(),
+            anchor,
+        })
     };
     memchr::memmem::find_iter(text.as_bytes(), "[[").filter_map(link_at).collect()
 }
 
 /// The targets of ordinary Markdown links to pages.
 fn markdown_targets(text: &str) -> impl Iterator<Item = &str> {
-    memchr::memmem::find_iter(text.as_bytes(), "](").filter_map(|at| text[at + 2..text.floor_char_boundary(at + 400)].split([')', '#', '\n']).next()).filter(|target| target.ends_with(".md") && !target.contains("://"))
+    memchr::memmem::find_iter(text.as_bytes(), "](")
+        .filter_map(|at| text[at + 2..text.floor_char_boundary(at + 400)].split([')', '#', '\n']).next())
+        .filter(|target| target.ends_with(".md") && !target.contains("://"))
 }
 
 pub(crate) fn fields(document: &Document) -> Option<Node> {
@@ -69,13 +77,27 @@ pub(crate) struct Vault<'a> {
 impl<'a> Vault<'a> {
     /// `files` are those under `folder`.
     pub fn new(folder: &'a str, files: &'a [File]) -> Self {
-        let mut vault = Self { folder, pages: HashMap::default(), headings: vec![OnceCell::new(); files.len()], listed: HashSet::default(), linked_to: HashSet::default(), linking: HashSet::default(), content_pages: 0 };
+        let mut vault = Self {
+            folder,
+            pages: HashMap::default(),
+            headings: vec![OnceCell::new(); files.len()],
+            listed: HashSet::default(),
+            linked_to: HashSet::default(),
+            linking: HashSet::default(),
+            content_pages: 0,
+        };
         let present = || files.iter().enumerate().filter_map(|(at, file)| Some((at, file, file.now.as_deref()?)));
         for (at, file, document) in present() {
             let inner = &file.path[folder.len()..];
             let has_aliases = document.text().contains("\naliases:");
-            let aliases = has_aliases.then(|| fields(document)).flatten().and_then(|root| Some(root.get("aliases")?.texts().into_iter().map(slug).collect::<Vec<_>>()));
-            for name in [slug(inner), slug(file_name(inner)), slug(&format!("wiki/{inner}"))].into_iter().chain(aliases.into_iter().flatten()) {
+            let aliases = has_aliases
+                .then(|| fields(document))
+                .flatten()
+                .and_then(|root| Some(root.get("aliases")?.texts().into_iter().map(slug).collect::<Vec<_>>()));
+            for name in [slug(inner), slug(file_name(inner)), slug(&format!("wiki/{inner}"))]
+                .into_iter()
+                .chain(aliases.into_iter().flatten())
+            {
                 vault.pages.entry(name).or_insert((file, at));
             }
             vault.content_pages += usize::from(vault.is_content(file));
@@ -101,10 +123,14 @@ impl<'a> Vault<'a> {
     /// Whether the page that `target` names has this heading.
     pub fn has_heading(&self, target: &str, heading: &str) -> bool {
         let letters = |title: &str| title.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-        self.pages.get(&slug(target)).and_then(|(file, at)| Some((file.now.as_ref()?, *at))).is_some_and(|(document, at)| {
-            let titles = self.headings[at].get_or_init(|| document.outline().headings.iter().map(|heading| letters(&document.text()[heading.title])).collect());
-            titles.contains(&letters(heading.rsplit('#').next().unwrap_or(heading)))
-        })
+        self.pages.get(&slug(target)).and_then(|(file, at)| Some((file.now.as_ref()?, *at))).is_some_and(
+            |(document, at)| {
+                let titles = self.headings[at].get_or_init(|| {
+                    document.outline().headings.iter().map(|heading| letters(&document.text()[heading.title])).collect()
+                });
+                titles.contains(&letters(heading.rsplit('#').next().unwrap_or(heading)))
+            },
+        )
     }
 
     /// Whether `file` is a page other than the index and the log.
@@ -119,12 +145,15 @@ impl<'a> Vault<'a> {
     /// No page links to it, and it is either unlisted or links to no page itself. A lone page has nothing to link with.
     pub fn is_orphan(&self, file: &File) -> bool {
         let path = file.path.as_str();
-        !self.linked_to.contains(path) && (!self.is_listed(file) || (!self.linking.contains(path) && self.content_pages > 1))
+        !self.linked_to.contains(path)
+            && (!self.is_listed(file) || (!self.linking.contains(path) && self.content_pages > 1))
     }
 }
 
 /// Whether `target` names an image or other attachment, not a page.
 pub(crate) fn is_attachment(target: &str) -> bool {
     let extension = split_extension(target).1;
-    (3..=5).contains(&extension.len()) && extension[1..].starts_with(char::is_alphabetic) && !ends_with_ignoring_case(target, ".md")
+    (3..=5).contains(&extension.len())
+        && extension[1..].starts_with(char::is_alphabetic)
+        && !ends_with_ignoring_case(target, ".md")
 }

@@ -6,7 +6,14 @@ use crate::source::{count, shorten};
 fn line(finding: &Finding) -> String {
     let Finding { rule, severity, start, message, .. } = finding;
     let commit = finding.blame.as_ref().map(|blame| format!("{} ", &blame.id[..10])).unwrap_or_default();
-    format!("{commit}{}:{}:{}: {}[{rule}] {}", shown_path(&finding.path), start.line, start.column, severity.name(), message.replace('\n', " "))
+    format!(
+        "{commit}{}:{}:{}: {}[{rule}] {}",
+        shown_path(&finding.path),
+        start.line,
+        start.column,
+        severity.name(),
+        message.replace('\n', " ")
+    )
 }
 
 pub(super) fn render(outcome: &Outcome) -> String {
@@ -18,7 +25,14 @@ pub(crate) fn for_agent<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> 
     const MOST: usize = 6;
     let mut findings: Vec<&Finding> = findings.into_iter().collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    let mut lines: Vec<String> = findings.iter().take(MOST).map(|finding| format!("- {}\n  {}", shorten(&line(finding), 400), shorten(&finding.help, 300))).collect();
-    lines.extend((findings.len() > MOST).then(|| format!("- and {}, which `harness-lint` lists", count(findings.len() - MOST, "more finding"))));
+    let mut lines: Vec<String> = findings
+        .iter()
+        .take(MOST)
+        .map(|finding| format!("- {}\n  {}", shorten(&line(finding), 400), shorten(&finding.help, 300)))
+        .collect();
+    lines.extend(
+        (findings.len() > MOST)
+            .then(|| format!("- and {}, which `harness-lint` lists", count(findings.len() - MOST, "more finding"))),
+    );
     lines.join("\n")
 }

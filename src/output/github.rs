@@ -10,7 +10,8 @@ const MOST_SUMMARISED: usize = 100;
 
 /// Breaks up what the runner would take for a command: `::` at the start of a line, and `##[` anywhere.
 pub(crate) fn neutralise(text: &str) -> String {
-    let line = |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() };
+    let line =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() };
     text.split_inclusive('\n').map(line).collect::<String>().replace("##[", "## [")
 }
 
@@ -25,29 +26,59 @@ fn escape_property(text: &str) -> String {
 pub(super) fn annotations(outcome: &Outcome) -> String {
     let annotation = |finding: &Finding| {
         let Finding { rule, start, end, .. } = finding;
-        let columns = if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { String::new() };
+        let columns = if start.line == end.line {
+            format!(",col={},endColumn={}", start.column, end.column)
+        } else {
+            String::new()
+        };
         let message = escape_data(&format!("{}\n{}", shorten(&finding.message, 2000), finding.help));
-        format!("::{} file={},line={},endLine={}{columns},title={rule}::{message}\n", finding.severity.name(), escape_property(&shown_path(&finding.path)), start.line, end.line)
+        format!(
+            "::{} file={},line={},endLine={}{columns},title={rule}::{message}\n",
+            finding.severity.name(),
+            escape_property(&shown_path(&finding.path)),
+            start.line,
+            end.line
+        )
     };
     outcome.findings.iter().map(annotation).collect()
 }
 
 /// Inside an HTML block without blank lines, Markdown is not read and entities are.
 fn html(text: &str) -> String {
-    text.chars().map(|letter| if "&<>\"[]`*_\n".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.to_string() }).collect()
+    text.chars()
+        .map(
+            |letter| {
+                if "&<>\"[]`*_\n".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.to_string() }
+            },
+        )
+        .collect()
 }
 
 /// Annotations cannot point at deleted lines, so this is where a reviewer sees what was lost.
 pub(crate) fn job_summary(outcome: &Outcome, compared_with: &str) -> String {
     let totals = anstream::adapter::strip_str(&super::summary(outcome)).to_string();
-    let mut text = format!("## harness-lint\n\n<p>{}<br>{}</p>\n\n", html(compared_with), totals.lines().map(html).collect::<Vec<_>>().join("<br>"));
+    let mut text = format!(
+        "## harness-lint\n\n<p>{}<br>{}</p>\n\n",
+        html(compared_with),
+        totals.lines().map(html).collect::<Vec<_>>().join("<br>")
+    );
     let mut findings: Vec<&Finding> = outcome.findings.iter().collect();
     findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.entries_lost == 0));
     for finding in findings.iter().take(MOST_SUMMARISED) {
         let place = html(&format!("{}:{}", shown_path(&finding.path), finding.start.line));
-        text += &format!("<p><b>{}</b> <code>{}</code> in <code>{place}</code><br>{}<br>{}</p>\n", finding.severity.name(), finding.rule, html(&finding.message), html(&finding.help));
+        text += &format!(
+            "<p><b>{}</b> <code>{}</code> in <code>{place}</code><br>{}<br>{}</p>\n",
+            finding.severity.name(),
+            finding.rule,
+            html(&finding.message),
+            html(&finding.help)
+        );
         if let Some(earlier) = finding.related.as_ref().filter(|related| related.version != Version::Now) {
-            text += &format!("<p>Before this change, from line {}:</p><pre>{}</pre>\n", earlier.position.line, html(&earlier.text));
+            text += &format!(
+                "<p>Before this change, from line {}:</p><pre>{}</pre>\n",
+                earlier.position.line,
+                html(&earlier.text)
+            );
         }
         text += "\n";
     }

@@ -11,11 +11,18 @@ const MOST_SHOWN: usize = 100;
 pub(super) fn render(outcome: &Outcome) -> String {
     // If some must be left out, the warnings go first.
     let mut room_for_warnings = MOST_SHOWN.saturating_sub(outcome.count(Severity::Error));
-    let fits = |finding: &&Finding| finding.severity == Severity::Error || room_for_warnings.checked_sub(1).map(|left| room_for_warnings = left).is_some();
+    let fits = |finding: &&Finding| {
+        finding.severity == Severity::Error
+            || room_for_warnings.checked_sub(1).map(|left| room_for_warnings = left).is_some()
+    };
     let shown = outcome.findings.iter().filter(fits).take(MOST_SHOWN);
-    let mut text: String = shown.map(|finding| if finding.blame.is_some() { blamed(finding) } else { with_excerpts(finding) }).collect();
+    let mut text: String =
+        shown.map(|finding| if finding.blame.is_some() { blamed(finding) } else { with_excerpts(finding) }).collect();
     if outcome.findings.len() > MOST_SHOWN {
-        text += &format!("{} not shown. `--format concise` or `--format json` lists them all.\n\n", count(outcome.findings.len() - MOST_SHOWN, "more finding"));
+        text += &format!(
+            "{} not shown. `--format concise` or `--format json` lists them all.\n\n",
+            count(outcome.findings.len() - MOST_SHOWN, "more finding")
+        );
     }
     text
 }
@@ -27,11 +34,15 @@ fn heading(finding: &Finding) -> Group<'_> {
 
 fn snippet(excerpt: &Excerpt, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let label = Some(excerpt.label.as_str()).filter(|label| !label.is_empty());
-    Snippet::source(&excerpt.text).line_start(excerpt.position.line).fold(false).annotation(kind.span(excerpt.marked.range()).label(label))
+    Snippet::source(&excerpt.text)
+        .line_start(excerpt.position.line)
+        .fold(false)
+        .annotation(kind.span(excerpt.marked.range()).label(label))
 }
 
 fn with_excerpts(finding: &Finding) -> String {
-    let mut main = heading(finding).element(Origin::path(shown_path(&finding.path)).line(finding.start.line).char_column(finding.start.column));
+    let mut main = heading(finding)
+        .element(Origin::path(shown_path(&finding.path)).line(finding.start.line).char_column(finding.start.column));
     if let Some(excerpt) = &finding.excerpt {
         main = main.element(snippet(excerpt, AnnotationKind::Primary));
     }
@@ -54,7 +65,13 @@ fn with_excerpts(finding: &Finding) -> String {
 fn blamed(finding: &Finding) -> String {
     let Some(blame) = &finding.blame else { return String::new() };
     let commit = format!("{} {} {}", &blame.id[..10], blame.date, blame.subject);
-    let advice = blame.recover.as_ref().map_or(Level::HELP.message(&finding.help), |command| Level::HELP.with_name("recover").message(command));
-    let group = heading(finding).element(Origin::path(shown_path(&finding.path)).line(finding.start.line)).element(Level::NOTE.with_name("commit").message(commit)).element(advice);
+    let advice = blame
+        .recover
+        .as_ref()
+        .map_or(Level::HELP.message(&finding.help), |command| Level::HELP.with_name("recover").message(command));
+    let group = heading(finding)
+        .element(Origin::path(shown_path(&finding.path)).line(finding.start.line))
+        .element(Level::NOTE.with_name("commit").message(commit))
+        .element(advice);
     Renderer::styled().render(&[group]) + "\n\n"
 }

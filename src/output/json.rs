@@ -38,13 +38,31 @@ struct Entry<'a> {
 
 fn entry(finding: &Finding) -> Entry<'_> {
     let Finding { rule, severity, path, start, end, message, help, .. } = finding;
-    let (fix, commit) = (finding.fix.as_ref().map(|(safety, _)| *safety), finding.blame.as_ref().map(|blame| blame.id.as_str()));
-    Entry { rule, severity: *severity, path, line: start.line, column: start.column, end_line: end.line, end_column: end.column, message, help, fix, commit }
+    let (fix, commit) =
+        (finding.fix.as_ref().map(|(safety, _)| *safety), finding.blame.as_ref().map(|blame| blame.id.as_str()));
+    Entry {
+        rule,
+        severity: *severity,
+        path,
+        line: start.line,
+        column: start.column,
+        end_line: end.line,
+        end_column: end.column,
+        message,
+        help,
+        fix,
+        commit,
+    }
 }
 
 pub(crate) fn render(outcome: &Outcome) -> String {
     let files = outcome.files.iter().map(|(path, kind)| File { path, kind: *kind }).collect();
-    pretty(&Report { version: 1, files, findings: outcome.findings.iter().map(entry).collect(), skipped: &outcome.skipped })
+    pretty(&Report {
+        version: 1,
+        files,
+        findings: outcome.findings.iter().map(entry).collect(),
+        skipped: &outcome.skipped,
+    })
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {

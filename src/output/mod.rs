@@ -61,7 +61,9 @@ pub(crate) fn shown_path(path: &str) -> String {
 
 /// A reader that stops reading, as `head` does, changes nothing about the result.
 fn finish(written: std::io::Result<()>) -> Result<()> {
-    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }).context(|| "cannot write the output")
+    written
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .context(|| "cannot write the output")
 }
 
 /// Writes to stdout exactly as given.

@@ -19,13 +19,26 @@ fn quoted(path: &str) -> String {
     if !path.contains(|letter: char| letter.is_control() || "\"\\".contains(letter)) {
         return path.to_owned();
     }
-    let escaped: String = path.bytes().map(|byte| if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") }).collect();
+    let escaped: String = path
+        .bytes()
+        .map(|byte| {
+            if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("\\{byte:03o}")
+            }
+        })
+        .collect();
     format!("\"{escaped}\"")
 }
 
 impl Patch {
     pub fn add(&mut self, path: &str, before: Option<&Document>, after: &Document) {
-        let as_saved = |document: &Document| String::from_utf8(document.source.to_bytes()).ok().filter(|text| document.source.defect.is_none() && text.ends_with(document.text()));
+        let as_saved = |document: &Document| {
+            String::from_utf8(document.source.to_bytes())
+                .ok()
+                .filter(|text| document.source.defect.is_none() && text.ends_with(document.text()))
+        };
         let (Some(old), Some(new)) = (before.map_or(Some(String::new()), as_saved), as_saved(after)) else {
             return self.caveats.push((path.to_owned(), "it is left out, because a patch cannot carry its encoding"));
         };
@@ -42,9 +55,15 @@ impl Patch {
         for hunk in diff.unified_diff().context_radius(3).iter_hunks() {
             self.text += &format!("{}\n", hunk.header());
             for change in hunk.iter_changes() {
-                let (sign, document, saved, line) = match (change.tag(), before, change.old_index(), change.new_index()) {
+                let (sign, document, saved, line) = match (change.tag(), before, change.old_index(), change.new_index())
+                {
                     (ChangeTag::Delete, Some(before), Some(at), _) => ('-', before, &old, old_lines[at]),
-                    (tag, _, _, at) => (if tag == ChangeTag::Insert { '+' } else { ' ' }, after, &new, new_lines[at.unwrap_or_default()]),
+                    (tag, _, _, at) => (
+                        if tag == ChangeTag::Insert { '+' } else { ' ' },
+                        after,
+                        &new,
+                        new_lines[at.unwrap_or_default()],
+                    ),
                 };
                 let content = line.trim_end_matches(['\r', '\n']);
                 let (bom, span) = (saved.len() - document.text().len(), Span::of(content, saved));
@@ -53,12 +72,17 @@ impl Patch {
                     caveat = Some("a secret in it is masked, so it will not apply as printed");
                     printable(&document.masked(span))
                 } else if content.contains(|letter: char| letter.is_control() && letter != '\t') {
-                    caveat = caveat.or(Some("control characters in it are spelled out, so it will not apply as printed"));
+                    caveat =
+                        caveat.or(Some("control characters in it are spelled out, so it will not apply as printed"));
                     printable(content)
                 } else {
                     content.to_owned()
                 };
-                self.text += &format!("{sign}{shown}{}{}", &line[content.len()..], if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" });
+                self.text += &format!(
+                    "{sign}{shown}{}{}",
+                    &line[content.len()..],
+                    if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" }
+                );
             }
         }
         self.caveats.extend(caveat.map(|caveat| (path.to_owned(), caveat)));

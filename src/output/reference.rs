@@ -13,7 +13,9 @@ fn fix_level(rule: &Rule) -> &'static str {
 pub(crate) fn table() -> String {
     let row = |name: &str, level: &str, fix: &str, summary: &str| format!("{name:<28} {level:<8} {fix:<7} {summary}\n");
     let rows = rules::ALL.iter().map(|rule| row(rule.name, rule.severity.name(), fix_level(rule), rule.summary));
-    row("RULE", "LEVEL", "FIX", "FIRES WHEN") + &rows.collect::<String>() + "\n`harness-lint explain RULE` gives the reason and an example.\n"
+    row("RULE", "LEVEL", "FIX", "FIRES WHEN")
+        + &rows.collect::<String>()
+        + "\n`harness-lint explain RULE` gives the reason and an example.\n"
 }
 
 pub(crate) fn as_json() -> serde_json::Value {
@@ -31,16 +33,40 @@ pub(crate) fn explain(rule: &Rule) -> String {
     };
     let example = &rule.example;
     let mut blocks = Vec::from_iter(example.before.map(|before| block(&format!("If `{}` had", example.path), before)));
-    blocks.push(block(&if blocks.is_empty() { format!("Reported, in `{}`", example.path) } else { "this is reported".to_owned() }, example.bad));
+    blocks.push(block(
+        &if blocks.is_empty() { format!("Reported, in `{}`", example.path) } else { "this is reported".to_owned() },
+        example.bad,
+    ));
     blocks.push(block("Write instead", example.good));
-    format!("## {}\n\nDefault: {}. {}\n\n{}\n\n{fix}{}", rule.name, rule.severity.name(), rule.summary, rule.why, blocks.join("\n"))
+    format!(
+        "## {}\n\nDefault: {}. {}\n\n{}\n\n{fix}{}",
+        rule.name,
+        rule.severity.name(),
+        rule.summary,
+        rule.why,
+        blocks.join("\n")
+    )
 }
 
 #[test]
 fn the_reference_in_the_docs_is_current() {
-    let rows: String = rules::ALL.iter().map(|rule| format!("| [`{0}`](#{0}) | {1} | {2} | {3} |\n", rule.name, rule.severity.name(), fix_level(rule), rule.summary)).collect();
+    let rows: String = rules::ALL
+        .iter()
+        .map(|rule| {
+            format!(
+                "| [`{0}`](#{0}) | {1} | {2} | {3} |\n",
+                rule.name,
+                rule.severity.name(),
+                fix_level(rule),
+                rule.summary
+            )
+        })
+        .collect();
     let pages: Vec<String> = rules::ALL.iter().map(|rule| explain(rule)).collect();
     let intro = "Generated from the rules; `harness-lint explain RULE` prints the same text.";
-    let expected = format!("# Rules\n\n{intro}\n\n| Rule | Default | Fix | Fires when |\n|---|---|---|---|\n{rows}\n{}", pages.join("\n"));
+    let expected = format!(
+        "# Rules\n\n{intro}\n\n| Rule | Default | Fix | Fires when |\n|---|---|---|---|\n{rows}\n{}",
+        pages.join("\n")
+    );
     crate::testing::assert_generated("docs/rules.md", &expected);
 }

@@ -22,7 +22,15 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn uri(path: &str) -> String {
-    path.bytes().map(|byte| if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    path.bytes()
+        .map(|byte| {
+            if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("%{byte:02X}")
+            }
+        })
+        .collect()
 }
 
 /// Square brackets would make a link of file text.
@@ -45,9 +53,14 @@ fn result(finding: &Finding) -> Value {
 }
 
 pub(crate) fn render(outcome: &Outcome) -> String {
-    let mut notices: Vec<String> = outcome.skipped.iter().map(|skipped| format!("{}: {}", skipped.path, skipped.reason)).collect();
-    notices.extend((outcome.findings.len() > MOST_RESULTS).then(|| format!("Only the first {MOST_RESULTS} of {} findings are listed.", outcome.findings.len())));
-    let notices: Vec<Value> = notices.iter().map(|text| json!({"level": "note", "message": {"text": plain(text)}})).collect();
+    let mut notices: Vec<String> =
+        outcome.skipped.iter().map(|skipped| format!("{}: {}", skipped.path, skipped.reason)).collect();
+    notices.extend(
+        (outcome.findings.len() > MOST_RESULTS)
+            .then(|| format!("Only the first {MOST_RESULTS} of {} findings are listed.", outcome.findings.len())),
+    );
+    let notices: Vec<Value> =
+        notices.iter().map(|text| json!({"level": "note", "message": {"text": plain(text)}})).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -24,13 +24,24 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     let style = Style::new().bold().fg_color(Some(colour.into()));
     text += &format!("Checked {}: {style}{verdict}{style:#}.\n", count(outcome.files.len(), "file"));
     if outcome.old_findings > 0 {
-        text += &format!("{} from before this change not counted; `harness-lint` shows all.\n", count(outcome.old_findings, "finding"));
+        text += &format!(
+            "{} from before this change not counted; `harness-lint` shows all.\n",
+            count(outcome.old_findings, "finding")
+        );
     }
-    let fixable = |safety: Safety| outcome.findings.iter().filter(|finding| finding.fix.as_ref().is_some_and(|(level, _)| *level == safety)).count();
+    let fixable = |safety: Safety| {
+        outcome
+            .findings
+            .iter()
+            .filter(|finding| finding.fix.as_ref().is_some_and(|(level, _)| *level == safety))
+            .count()
+    };
     text + &match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
         (0, 0) => String::new(),
         (safe, 0) => format!("`harness-lint --fix` repairs {safe}.\n"),
-        (0, risky) => format!("`harness-lint --fix --unsafe-fixes` repairs {risky}; preview with `--diff --unsafe-fixes`.\n"),
+        (0, risky) => {
+            format!("`harness-lint --fix --unsafe-fixes` repairs {risky}; preview with `--diff --unsafe-fixes`.\n")
+        }
         (safe, risky) => format!("`harness-lint --fix` repairs {safe}, and {risky} more with `--unsafe-fixes`.\n"),
     }
 }

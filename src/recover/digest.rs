@@ -58,12 +58,30 @@ fn push_recent(list: &mut VecDeque<String>, text: String) {
 impl<'a> Digest<'a> {
     pub fn new(workspace: &'a Workspace, scanner: &'a Scanner, since: Option<Timestamp>) -> Self {
         let (requests, failures, todos, files, resolved) = Default::default();
-        Self { workspace, scanner, since, records: 0, skipped: 0, last_time: None, first_request: None, requests, request_count: 0, failures, todos, files, resolved }
+        Self {
+            workspace,
+            scanner,
+            since,
+            records: 0,
+            skipped: 0,
+            last_time: None,
+            first_request: None,
+            requests,
+            request_count: 0,
+            failures,
+            todos,
+            files,
+            resolved,
+        }
     }
 
     /// Forgets the events so far, for a transcript that restates its history.
     pub fn restart(&mut self) {
-        *self = Self { records: self.records, skipped: self.skipped, ..Self::new(self.workspace, self.scanner, self.since) };
+        *self = Self {
+            records: self.records,
+            skipped: self.skipped,
+            ..Self::new(self.workspace, self.scanner, self.since)
+        };
     }
 
     pub fn add(&mut self, time: Option<Timestamp>, event: Event) {
@@ -72,8 +90,14 @@ impl<'a> Digest<'a> {
         match event {
             Event::Edit(path) if self.resolved.len() < 4 * MOST_FILES && path.len() < 1024 => {
                 let workspace = self.workspace;
-                let inside = self.resolved.entry(path).or_insert_with_key(|path| workspace.relative(&workspace.root.join(path))).clone();
-                if let Some(path) = inside.filter(|path| self.files.len() < MOST_FILES && !path.is_empty() && !path.ends_with(crate::kind::BRIDGE_PATH)) {
+                let inside = self
+                    .resolved
+                    .entry(path)
+                    .or_insert_with_key(|path| workspace.relative(&workspace.root.join(path)))
+                    .clone();
+                if let Some(path) = inside.filter(|path| {
+                    self.files.len() < MOST_FILES && !path.is_empty() && !path.ends_with(crate::kind::BRIDGE_PATH)
+                }) {
                     *self.files.entry(path).or_default() |= is_news;
                 }
             }
@@ -115,14 +139,19 @@ impl<'a> Digest<'a> {
     }
 
     pub fn tally(&self) -> String {
-        let undated = if self.since.is_some() && self.last_time.is_none() { " It has no timestamps, so all of it counts as new." } else { "" };
+        let undated = if self.since.is_some() && self.last_time.is_none() {
+            " It has no timestamps, so all of it counts as new."
+        } else {
+            ""
+        };
         format!("Read {}; skipped {} unknown or torn.{undated}\n", count(self.records, "record"), self.skipped)
     }
 
     /// A titled list, cut to a length that can be read. Nothing if it is empty.
     pub fn list<T: AsRef<str>>(&self, title: &str, items: impl IntoIterator<Item = T>) -> String {
         let items: Vec<T> = items.into_iter().collect();
-        let mut lines: String = items.iter().take(MOST_LISTED).map(|item| format!("- {}\n", self.clean(item.as_ref(), 320))).collect();
+        let mut lines: String =
+            items.iter().take(MOST_LISTED).map(|item| format!("- {}\n", self.clean(item.as_ref(), 320))).collect();
         if items.len() > MOST_LISTED {
             lines += &format!("- and {} more\n", items.len() - MOST_LISTED);
         }
@@ -133,7 +162,12 @@ impl<'a> Digest<'a> {
 impl Display for Digest<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let todos = self.todos().into_iter().map(|(progress, text)| format!("{} {text}", progress.checkbox()));
-        let lists = [self.list(&format!("Requests ({} in all)", self.request_count), self.requests()), self.list("To-do list", todos), self.list("Files edited", self.newly_edited()), self.list("Commands that failed", self.failures())];
+        let lists = [
+            self.list(&format!("Requests ({} in all)", self.request_count), self.requests()),
+            self.list("To-do list", todos),
+            self.list("Files edited", self.newly_edited()),
+            self.list("Commands that failed", self.failures()),
+        ];
         write!(formatter, "{}{}", self.tally(), lists.concat())
     }
 }

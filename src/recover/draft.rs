@@ -20,25 +20,55 @@ struct Listed {
 
 impl Listed {
     fn all(bridge: &Bridge) -> Vec<Self> {
-        let paths = bridge.touched().into_iter().take(500).map(|(span, _)| bridge.document.masked(span).trim_start_matches("./").trim_end_matches('/').to_owned());
-        paths.map(|path| Self { glob: path.contains(['*', '{']).then(|| Glob::new(&path).ok()).flatten().map(|glob| glob.compile_matcher()), path }).collect()
+        let paths =
+            bridge.touched().into_iter().take(500).map(|(span, _)| {
+                bridge.document.masked(span).trim_start_matches("./").trim_end_matches('/').to_owned()
+            });
+        paths
+            .map(|path| Self {
+                glob: path
+                    .contains(['*', '{'])
+                    .then(|| Glob::new(&path).ok())
+                    .flatten()
+                    .map(|glob| glob.compile_matcher()),
+                path,
+            })
+            .collect()
     }
 
     fn covers(&self, file: &str) -> bool {
-        format!("/{file}/").contains(&format!("/{}/", self.path)) || self.glob.as_ref().is_some_and(|glob| glob.is_match(file))
+        format!("/{file}/").contains(&format!("/{}/", self.path))
+            || self.glob.as_ref().is_some_and(|glob| glob.is_match(file))
     }
 }
 
 pub(super) fn differences(digest: &Digest, bridge: &Bridge, path: &str) -> String {
     let listed = Listed::all(bridge);
     let unlisted = digest.files.keys().filter(|file| !listed.iter().any(|entry| entry.covers(file)));
-    let untouched = listed.iter().filter(|entry| !digest.files.keys().any(|file| entry.covers(file))).map(|entry| &entry.path);
-    let mut report = digest.list("Edited in the transcript, but not listed in the bridge", unlisted) + &digest.list("Listed in the bridge, but not edited in the transcript", untouched);
+    let untouched =
+        listed.iter().filter(|entry| !digest.files.keys().any(|file| entry.covers(file))).map(|entry| &entry.path);
+    let mut report = digest.list("Edited in the transcript, but not listed in the bridge", unlisted)
+        + &digest.list("Listed in the bridge, but not edited in the transcript", untouched);
     if let Some((since, last)) = digest.since.zip(digest.last_time).filter(|(since, last)| last > since) {
-        let title = format!("Work after the bridge's last update ({}), until {}", time::format_utc(since), time::format_utc(last));
-        report += &digest.list(&title, digest.requests().into_iter().map(|text| format!("asked: {text}")).chain(digest.newly_edited().map(|file| format!("edited: {file}"))));
+        let title = format!(
+            "Work after the bridge's last update ({}), until {}",
+            time::format_utc(since),
+            time::format_utc(last)
+        );
+        report += &digest.list(
+            &title,
+            digest
+                .requests()
+                .into_iter()
+                .map(|text| format!("asked: {text}"))
+                .chain(digest.newly_edited().map(|file| format!("edited: {file}"))),
+        );
     }
-    let closing = if report.is_empty() { format!("{path} agrees with the transcript.") } else { "\nNothing was written. `--mode since` drafts an update.".to_owned() };
+    let closing = if report.is_empty() {
+        format!("{path} agrees with the transcript.")
+    } else {
+        "\nNothing was written. `--mode since` drafts an update.".to_owned()
+    };
     format!("{}{report}{closing}\n", digest.tally())
 }
 
@@ -46,16 +76,29 @@ pub(super) fn differences(digest: &Digest, bridge: &Bridge, path: &str) -> Strin
 pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
     // A checkbox line is prose, where a request's angle brackets could read as an unfilled template.
     let as_prose = |text: String| text.replace('<', "\\<");
-    let todos: Vec<(Progress, String)> = digest.todos().into_iter().map(|(progress, text)| (progress, as_prose(text))).collect();
+    let todos: Vec<(Progress, String)> =
+        digest.todos().into_iter().map(|(progress, text)| (progress, as_prose(text))).collect();
     let update = Update { generated_by: Some(AUTHOR.to_owned()), ..Update::default() };
     let start = match (&card.document, digest.first_request(60).zip(digest.first_request(600))) {
         (Some(_), _) => card.patched(&update)?,
         (None, None) => return Ok(None),
         (None, Some((title, request))) => {
-            let open = todos.iter().find(|(progress, _)| *progress != Progress::Done).map(|(_, text)| format!(" The first open item on the session's to-do list was: {text}"));
-            let next_action = format!("Compare this draft with `git status`, and confirm it with the user.{}", open.unwrap_or_default());
+            let open = todos
+                .iter()
+                .find(|(progress, _)| *progress != Progress::Done)
+                .map(|(_, text)| format!(" The first open item on the session's to-do list was: {text}"));
+            let next_action = format!(
+                "Compare this draft with `git status`, and confirm it with the user.{}",
+                open.unwrap_or_default()
+            );
             let goal = format!("The session's first request:\n\n> {request}");
-            card.fresh(&Update { title: Some(as_prose(title)), goal: Some(goal), plan: Some(NOTHING.to_owned()), next_action: Some(next_action), ..update })?
+            card.fresh(&Update {
+                title: Some(as_prose(title)),
+                goal: Some(goal),
+                plan: Some(NOTHING.to_owned()),
+                next_action: Some(next_action),
+                ..update
+            })?
         }
     };
     let document = card.document_of(start);
@@ -64,22 +107,47 @@ pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
     let mut edits = Vec::new();
     let mut steps = Vec::new();
     for (progress, todo) in &todos {
-        match plan.iter().find(|item| item.progress.is_some() && text[item.line][3..].trim().eq_ignore_ascii_case(todo)) {
+        match plan.iter().find(|item| item.progress.is_some() && text[item.line][3..].trim().eq_ignore_ascii_case(todo))
+        {
             Some(item) if item.progress == Some(*progress) => {}
-            Some(item) => edits.push(Edit::replace(crate::source::Span::new(item.line.start, item.line.start + 3), progress.checkbox())),
+            Some(item) => edits.push(Edit::replace(
+                crate::source::Span::new(item.line.start, item.line.start + 3),
+                progress.checkbox(),
+            )),
             None => steps.push(format!("- {} {todo}", progress.checkbox())),
         }
     }
     edits.dedup_by_key(|edit| edit.span);
     if !steps.is_empty() {
-        let last = bridge.section(Part::Plan).and_then(|section| document.outline().items_in(section.body).last()).filter(|_| !plan.is_empty());
-        edits.push(last.map_or_else(|| bridge.append_to_section(Part::Plan, &steps.join("\n")), |item| Edit::insert(item.end, format!("\n{}", steps.join("\n")))));
+        let last = bridge
+            .section(Part::Plan)
+            .and_then(|section| document.outline().items_in(section.body).last())
+            .filter(|_| !plan.is_empty());
+        edits.push(last.map_or_else(
+            || bridge.append_to_section(Part::Plan, &steps.join("\n")),
+            |item| Edit::insert(item.end, format!("\n{}", steps.join("\n"))),
+        ));
     }
-    let unlisted: Vec<&String> = digest.newly_edited().filter(|file| !listed.iter().any(|entry| entry.covers(file))).collect();
-    let mut files: Vec<String> = unlisted.iter().take(MOST_LISTED).map(|file| format!("- `{}` — edited, says the transcript", digest.clean(file, 200))).collect();
-    files.extend((unlisted.len() > MOST_LISTED).then(|| format!("- and {}", count(unlisted.len() - MOST_LISTED, "more file"))));
-    let quoted = digest.requests().into_iter().map(|text| ("Asked", text)).chain(digest.failures().into_iter().map(|text| ("Failed", text)));
-    let notes: Vec<String> = quoted.filter(|(_, said)| !text.contains(said.as_str())).map(|(label, said)| format!("- {label}, says the transcript: {}", as_prose(said))).filter(|note| !text.contains(note.as_str())).collect();
+    let unlisted: Vec<&String> =
+        digest.newly_edited().filter(|file| !listed.iter().any(|entry| entry.covers(file))).collect();
+    let mut files: Vec<String> = unlisted
+        .iter()
+        .take(MOST_LISTED)
+        .map(|file| format!("- `{}` — edited, says the transcript", digest.clean(file, 200)))
+        .collect();
+    files.extend(
+        (unlisted.len() > MOST_LISTED).then(|| format!("- and {}", count(unlisted.len() - MOST_LISTED, "more file"))),
+    );
+    let quoted = digest
+        .requests()
+        .into_iter()
+        .map(|text| ("Asked", text))
+        .chain(digest.failures().into_iter().map(|text| ("Failed", text)));
+    let notes: Vec<String> = quoted
+        .filter(|(_, said)| !text.contains(said.as_str()))
+        .map(|(label, said)| format!("- {label}, says the transcript: {}", as_prose(said)))
+        .filter(|note| !text.contains(note.as_str()))
+        .collect();
     for (part, lines) in [(Part::FilesTouched, files), (Part::Notes, notes)] {
         edits.extend((!lines.is_empty()).then(|| bridge.append_to_section(part, &lines.join("\n"))));
     }

@@ -28,7 +28,10 @@ impl Gemini {
             items(messages).iter().for_each(|message| _ = self.read(message, digest));
         } else if let Some(id) = record["$rewindTo"].as_str() {
             self.open.truncate(self.position(id).unwrap_or(self.open.len()));
-        } else if let Some(id) = record["id"].as_str().filter(|_| record["type"].is_string() && record.get("message").or(record.get("payload")).is_none()) {
+        } else if let Some(id) = record["id"]
+            .as_str()
+            .filter(|_| record["type"].is_string() && record.get("message").or(record.get("payload")).is_none())
+        {
             let message = (clip(id), time_of(record), events(record));
             match self.position(id) {
                 Some(at) => self.open[at] = message,
@@ -69,7 +72,12 @@ fn events(message: &Value) -> Vec<Event> {
         let output = made.pointer("/result/0/functionResponse/response/output").unwrap_or(&made["result"]);
         match made["status"].as_str() {
             Some("cancelled") => {}
-            status if status == Some("error") || output.as_str().is_some_and(reports_failure) && call.on_success.is_empty() => events.extend(call.on_failure),
+            status
+                if status == Some("error")
+                    || output.as_str().is_some_and(reports_failure) && call.on_success.is_empty() =>
+            {
+                events.extend(call.on_failure)
+            }
             _ => events.extend(call.on_success),
         }
     }
@@ -98,14 +106,22 @@ impl<'de> Visitor<'de> for Messages<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<String>()? {
-            if key == "messages" { map.next_value_seed(Messages { gemini: self.gemini, digest: self.digest })? } else { _ = map.next_value::<IgnoredAny>()? }
+            if key == "messages" {
+                map.next_value_seed(Messages { gemini: self.gemini, digest: self.digest })?
+            } else {
+                _ = map.next_value::<IgnoredAny>()?
+            }
         }
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut messages: A) -> Result<(), A::Error> {
         while let Some(message) = messages.next_element::<Value>()? {
-            *if self.gemini.read(&message, self.digest) { &mut self.digest.records } else { &mut self.digest.skipped } += 1;
+            *if self.gemini.read(&message, self.digest) {
+                &mut self.digest.records
+            } else {
+                &mut self.digest.skipped
+            } += 1;
         }
         Ok(())
     }

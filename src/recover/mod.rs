@@ -39,7 +39,8 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
         return Err(Error::new("`verify` only reads").help("Use `--mode since` or `--mode full` with `--write`."));
     }
     let card = Card::open(workspace)?;
-    let bridge = if mode == Mode::Full { card.document.as_ref() } else { Some(card.existing()?) }.map(|document| Bridge::parse(document));
+    let bridge = if mode == Mode::Full { card.document.as_ref() } else { Some(card.existing()?) }
+        .map(|document| Bridge::parse(document));
     let updated = bridge.as_ref().and_then(|bridge| bridge.time("last_updated")).filter(|_| mode != Mode::Full);
     let mut digest = Digest::new(workspace, card.policy.scanner(true), updated);
     stream::read(transcript, &mut digest).context(|| "cannot read the transcript")?;
@@ -47,7 +48,9 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
         return Ok(draft::differences(&digest, bridge, &card.path));
     }
     let mut report = digest.to_string();
-    let Some(source) = draft::draft(&card, &digest)? else { return Ok(report + "\nThe transcript has nothing to add to the bridge.\n") };
+    let Some(source) = draft::draft(&card, &digest)? else {
+        return Ok(report + "\nThe transcript has nothing to add to the bridge.\n");
+    };
     let mut patch = Patch::default();
     patch.add(&card.path, card.document.as_deref(), &card.document_of(source.clone()));
     report += &format!("\nDraft:\n{}\n", patch.text);

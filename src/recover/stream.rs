@@ -16,7 +16,8 @@ pub(super) fn read(mut input: impl BufRead, digest: &mut Digest) -> io::Result<(
         input.consume(3);
     }
     let opening = input.fill_buf()?.trim_ascii_start();
-    let is_json = opening.starts_with(b"{") || opening.split(|byte| *byte == b'\n').nth(1).is_some_and(|line| line.starts_with(b"{\""));
+    let is_json = opening.starts_with(b"{")
+        || opening.split(|byte| *byte == b'\n').nth(1).is_some_and(|line| line.starts_with(b"{\""));
     let (mut records, mut gemini) = (Records::default(), Gemini::default());
     if opening.strip_prefix(b"{").is_some_and(|rest| rest.starts_with(b"\n") || rest.starts_with(b"\r")) {
         gemini.read_document(&mut input, digest);
@@ -28,11 +29,14 @@ pub(super) fn read(mut input: impl BufRead, digest: &mut Digest) -> io::Result<(
                 digest.skipped += 1;
             } else if !line.trim_ascii().is_empty() {
                 let is_known = match is_json {
-                    true => serde_json::from_slice::<Value>(&line).is_ok_and(|record| gemini.read(&record, digest) || records.read(&record, digest)),
+                    true => serde_json::from_slice::<Value>(&line)
+                        .is_ok_and(|record| gemini.read(&record, digest) || records.read(&record, digest)),
                     false => {
- plain_line(String::from_utf8_lossy(&line).trim()).into_iter().for_each(|event| digest.add(None, event));
- true
- }
+                        plain_line(String::from_utf8_lossy(&line).trim())
+                            .into_iter()
+                            .for_each(|event| digest.add(None, event));
+                        true
+                    }
                 };
                 *if is_known { &mut digest.records } else { &mut digest.skipped } += 1;
             }
@@ -46,9 +50,20 @@ pub(super) fn read(mut input: impl BufRead, digest: &mut Digest) -> io::Result<(
 
 /// A line of a plain-text export, such as `User: …` or `⏺ Update(src/a.ts)`.
 fn plain_line(line: &str) -> Option<Event> {
-    let request = ["User:", "Human:", "You:", "**User:**", "**User**:", "> ", "❯ ", "› "].iter().find_map(|speaker| line.strip_prefix(speaker));
+    let request = ["User:", "Human:", "You:", "**User:**", "**User**:", "> ", "❯ ", "› "]
+        .iter()
+        .find_map(|speaker| line.strip_prefix(speaker));
     let action = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    let called = ["Write(", "Edit(", "Update(", "MultiEdit("].iter().find_map(|tool| Some(action.strip_prefix(tool)?.rsplit_once(')')?.0));
-    let named = ["Update File: ", "Add File: ", "Delete File: ", "Edited "].iter().find_map(|verb| action.strip_prefix(verb)?.split(' ').next()).filter(|path| path.contains(['/', '.']) && !path.ends_with('.'));
-    request.map(str::trim).filter(|text| !text.is_empty()).map(|text| Event::Request(clip(text))).or_else(|| Some(Event::Edit(called.or(named)?.trim_matches('`').to_owned())))
+    let called = ["Write(", "Edit(", "Update(", "MultiEdit("]
+        .iter()
+        .find_map(|tool| Some(action.strip_prefix(tool)?.rsplit_once(')')?.0));
+    let named = ["Update File: ", "Add File: ", "Delete File: ", "Edited "]
+        .iter()
+        .find_map(|verb| action.strip_prefix(verb)?.split(' ').next())
+        .filter(|path| path.contains(['/', '.']) && !path.ends_with('.'));
+    request
+        .map(str::trim)
+        .filter(|text| !text.is_empty())
+        .map(|text| Event::Request(clip(text)))
+        .or_else(|| Some(Event::Edit(called.or(named)?.trim_matches('`').to_owned())))
 }

@@ -2,7 +2,9 @@
 
 mod rule;
 
-pub(crate) use rule::{BridgeChange, Check, Example, Fixes, Group, IdleAllow, Loosening, QueueChange, Report, Rule, Subject};
+pub(crate) use rule::{
+    BridgeChange, Check, Example, Fixes, Group, IdleAllow, Loosening, QueueChange, Report, Rule, Subject,
+};
 
 /// Declares each rule's module and lists it in `ALL`, so that a rule cannot be written and forgotten.
 macro_rules! registry {

@@ -115,7 +115,9 @@ pub(crate) struct QueueChange<'a> {
 impl QueueChange<'_> {
     /// How a message names a task of `document`.
     pub fn name(document: &Document, task: &Task) -> String {
-        let named = ["id", "title", "name", "description"].iter().find_map(|key| task.node.get(key).filter(|node| node.text().is_some_and(|text| !text.is_empty())));
+        let named = ["id", "title", "name", "description"]
+            .iter()
+            .find_map(|key| task.node.get(key).filter(|node| node.text().is_some_and(|text| !text.is_empty())));
         match (named, &task.parent) {
             (Some(node), None) => format!("task `{}`", document.quote(node.span).trim_matches('"')),
             (Some(node), Some(_)) => format!("subtask `{}`", document.quote(node.span).trim_matches('"')),
@@ -165,12 +167,18 @@ impl Report {
     /// Reports a JSON file's first fault. Returns whether it had one.
     pub fn json_syntax(&mut self, document: &Document) -> bool {
         match document.json() {
-            Err(error) => self.at(error.span, format!("this is not valid JSON: {}", error.message)).label("parsing stops here").help("Correct the JSON at this place. Until then, nothing can read the file."),
+            Err(error) => self
+                .at(error.span, format!("this is not valid JSON: {}", error.message))
+                .label("parsing stops here")
+                .help("Correct the JSON at this place. Until then, nothing can read the file."),
             Ok(json) => match json.trailing_commas.first() {
                 None => return false,
                 Some(comma) => self
                     .at(*comma, "JSON allows no comma before a closing bracket")
-                    .label(format!("{} in this file", crate::source::count(json.trailing_commas.len(), "trailing comma")))
+                    .label(format!(
+                        "{} in this file",
+                        crate::source::count(json.trailing_commas.len(), "trailing comma")
+                    ))
                     .help("Remove the comma.")
                     .fix("Drop trailing commas", json.trailing_commas.iter().copied().map(Edit::delete)),
             },

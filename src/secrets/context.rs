@@ -26,17 +26,76 @@ pub(super) static LABELS: &[(&str, Label)] = &[
 ];
 
 const KEY_QUALIFIERS: &[&str] = &[
-    "api", "access", "secret", "private", "auth", "signing", "encryption", "master", "admin", "app", "license", "service", "role", "subscription", "account", "client",
-    "session", "hmac", "jwt", "webhook", "deploy",
+    "api",
+    "access",
+    "secret",
+    "private",
+    "auth",
+    "signing",
+    "encryption",
+    "master",
+    "admin",
+    "app",
+    "license",
+    "service",
+    "role",
+    "subscription",
+    "account",
+    "client",
+    "session",
+    "hmac",
+    "jwt",
+    "webhook",
+    "deploy",
 ];
 /// What a label means after one of these words is not secret.
 const HARMLESS_QUALIFIERS: &[&str] = &[
-    "public", "publishable", "anon", "site", "page", "next", "continuation", "cursor", "csrf", "xsrf", "idempotency", "cache", "design", "sync", "cancellation", "primary",
-    "foreign", "partition", "sort", "object", "dedup", "hashed", "verification", "s3",
+    "public",
+    "publishable",
+    "anon",
+    "site",
+    "page",
+    "next",
+    "continuation",
+    "cursor",
+    "csrf",
+    "xsrf",
+    "idempotency",
+    "cache",
+    "design",
+    "sync",
+    "cancellation",
+    "primary",
+    "foreign",
+    "partition",
+    "sort",
+    "object",
+    "dedup",
+    "hashed",
+    "verification",
+    "s3",
 ];
 /// Words after a label that still name the secret itself, as in `API_KEY_PROD`.
-const SUFFIXES: &[&str] = &["prod", "production", "staging", "stage", "dev", "live", "base", "value", "old", "new", "1", "2"];
-const VERBS: &[&str] = &["is", "was", "to", "now", "becomes", "remains", "still", "currently", "set", "reset", "changed", "rotated", "ist", "est", "es", "é"];
+const SUFFIXES: &[&str] =
+    &["prod", "production", "staging", "stage", "dev", "live", "base", "value", "old", "new", "1", "2"];
+const VERBS: &[&str] = &[
+    "is",
+    "was",
+    "to",
+    "now",
+    "becomes",
+    "remains",
+    "still",
+    "currently",
+    "set",
+    "reset",
+    "changed",
+    "rotated",
+    "ist",
+    "est",
+    "es",
+    "é",
+];
 const QUOTES: [(char, char); 6] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('「', '」')];
 
 /// How a value is tied to its label.
@@ -57,7 +116,9 @@ pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span>
         return None;
     }
     let before = &text[text.ceil_char_boundary(found.start.saturating_sub(60))..found.start];
-    let name = &text[found.start - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()..found.end];
+    let name = &text[found.start
+        - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()
+        ..found.end];
     let rest = &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
     let (tie, rest) = tie(skip_suffix(rest), name.starts_with("--"))?;
     let (value, quoted) = value(rest, before)?;
@@ -73,14 +134,28 @@ pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span>
     let assigned = tie == Tie::Assignment || (tie == Tie::Colon && (quoted || name.contains('_')));
     let is_secret = match label {
         // "Tests pass: …" and `PWD=/home` are everywhere, so the short labels need a compound name or an assignment.
-        Label::Password if found.len() <= 4 && !(name.contains('_') || (tie == Tie::Assignment && name.len() == found.len())) => false,
-        Label::Password if tie == Tie::Adjacent && !quoted => value.len() >= 10 && shape::is_password(value, false) && !shape::is_hex(value) && !value.contains(['-', '_']),
+        Label::Password
+            if found.len() <= 4 && !(name.contains('_') || (tie == Tie::Assignment && name.len() == found.len())) =>
+        {
+            false
+        }
+        Label::Password if tie == Tie::Adjacent && !quoted => {
+            value.len() >= 10
+                && shape::is_password(value, false)
+                && !shape::is_hex(value)
+                && !value.contains(['-', '_'])
+        }
         Label::Password => shape::is_password(value, assigned) && (assigned || !is_commit_id(value)),
         Label::Key if !follows(KEY_QUALIFIERS) && !is_variable => false,
-        _ if shape::is_uuid(value) => tie != Tie::Adjacent && (label == Label::Secret || follows(&["api"])) && !shape::is_filler(value),
+        _ if shape::is_uuid(value) => {
+            tie != Tie::Adjacent && (label == Label::Secret || follows(&["api"])) && !shape::is_filler(value)
+        }
         _ if !assigned && is_commit_id(value) && (tie == Tie::Adjacent || speaks_of_commits(before)) => false,
         _ if tie == Tie::Adjacent => value.len() >= 24 && shape::is_token(value),
-        Label::Secret if assigned && name.len() > found.len() => shape::is_token(value) || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false)),
+        Label::Secret if assigned && name.len() > found.len() => {
+            shape::is_token(value)
+                || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false))
+        }
         _ => shape::is_token(value),
     };
     is_secret.then(|| Span::of(value, text))
@@ -105,7 +180,11 @@ fn skip_suffix(rest: &str) -> &str {
 fn tie(rest: &str, is_flag: bool) -> Option<(Tie, &str)> {
     let closed = rest.trim_start_matches(['*', '_', '`', '"', '\'', '\\', ']']);
     let mut next = closed.trim_start();
-    if let Some((_, after)) = next.strip_prefix(['(', '（']).and_then(|aside| aside.split_once([')', '）'])).filter(|(aside, _)| aside.len() < 30) {
+    if let Some((_, after)) = next
+        .strip_prefix(['(', '（'])
+        .and_then(|aside| aside.split_once([')', '）']))
+        .filter(|(aside, _)| aside.len() < 30)
+    {
         next = after.trim_start_matches(['*', ' ']);
     }
     if next.starts_with("==") || next.starts_with("::") {
@@ -144,13 +223,19 @@ fn value<'a>(rest: &'a str, before: &str) -> Option<(&'a str, bool)> {
         rest = rest.strip_prefix("**").or(rest.strip_prefix("__")).unwrap_or(rest).trim_start();
     }
     let unescaped = rest.strip_prefix('\\').unwrap_or(rest);
-    if let Some((inner, close)) = QUOTES.iter().find_map(|(open, close)| Some((unescaped.strip_prefix(*open)?, *close))) {
+    if let Some((inner, close)) = QUOTES.iter().find_map(|(open, close)| Some((unescaped.strip_prefix(*open)?, *close)))
+    {
         let value = &inner[..inner.find(close)?];
         return Some((value.trim_end_matches('\\').trim_matches(['"', '\'']), true));
     }
     let in_query = before.rsplit(char::is_whitespace).next().is_some_and(|word| word.contains(['?', '&']));
     let in_list = before.rsplit(char::is_whitespace).next().is_some_and(|word| word.contains(';'));
-    let ends = |letter: char| !letter.is_ascii_graphic() || matches!(letter, '`' | '"' | '\'' | '|') || (in_query && letter == '&') || (in_list && letter == ';');
+    let ends = |letter: char| {
+        !letter.is_ascii_graphic()
+            || matches!(letter, '`' | '"' | '\'' | '|')
+            || (in_query && letter == '&')
+            || (in_list && letter == ';')
+    };
     let mut value = &rest[..rest.find(ends).unwrap_or(rest.len())];
     if rest[value.len()..].starts_with('…') || value.contains("...") {
         return None;
@@ -158,7 +243,11 @@ fn value<'a>(rest: &'a str, before: &str) -> Option<(&'a str, bool)> {
     value = value.split("\\n").next().unwrap_or(value);
     loop {
         let mut shorter = value.trim_end_matches(['.', ',', ';', ':', '\\']);
-        shorter = shorter.strip_suffix("**").filter(|inner| !inner.ends_with('*')).or(shorter.strip_suffix("-->")).unwrap_or(shorter);
+        shorter = shorter
+            .strip_suffix("**")
+            .filter(|inner| !inner.ends_with('*'))
+            .or(shorter.strip_suffix("-->"))
+            .unwrap_or(shorter);
         for (open, close) in [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>')] {
             shorter = shorter.strip_suffix(close).filter(|inner| !inner.contains(open)).unwrap_or(shorter);
         }

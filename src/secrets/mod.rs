@@ -43,15 +43,23 @@ enum Trigger {
 fn triggers() -> &'static [(&'static str, Trigger)] {
     static TRIGGERS: OnceLock<Vec<(&str, Trigger)>> = OnceLock::new();
     TRIGGERS.get_or_init(|| {
-        let vendors = VENDORS.iter().enumerate().flat_map(|(row, vendor)| vendor.anchors.iter().map(move |anchor| (*anchor, Trigger::Vendor(row))));
+        let vendors = VENDORS
+            .iter()
+            .enumerate()
+            .flat_map(|(row, vendor)| vendor.anchors.iter().map(move |anchor| (*anchor, Trigger::Vendor(row))));
         let others = [
             ("-----BEGIN ", Trigger::Other("private key", private_key::armoured)),
             ("://", Trigger::Other("password in a URL", transport::url_password)),
             ("bearer ", Trigger::Other("bearer token", transport::bearer_token)),
             ("basic ", Trigger::Other("HTTP Basic credential", transport::basic_credentials)),
         ];
-        let flags = [" -u", " --user", " -p", " -a"].map(|flag| (flag, Trigger::Other("password", transport::command_flag)));
-        vendors.chain(others).chain(flags).chain(LABELS.iter().map(|(word, label)| (*word, Trigger::Label(*label)))).collect()
+        let flags =
+            [" -u", " --user", " -p", " -a"].map(|flag| (flag, Trigger::Other("password", transport::command_flag)));
+        vendors
+            .chain(others)
+            .chain(flags)
+            .chain(LABELS.iter().map(|(word, label)| (*word, Trigger::Label(*label))))
+            .collect()
     })
 }
 
@@ -91,7 +99,10 @@ impl Scanner {
             let (name, span) = match triggers()[rank].1 {
                 Trigger::Vendor(row) => (VENDORS[row].name, vendor_match::confirm(text, row, at)),
                 Trigger::Other(name, confirm) => (name, confirm(text, at)),
-                Trigger::Label(label) => (if label == Label::Password { "password" } else { "key or token" }, context::after_label(text, at, label)),
+                Trigger::Label(label) => (
+                    if label == Label::Password { "password" } else { "key or token" },
+                    context::after_label(text, at, label),
+                ),
             };
             if let Some(span) = span {
                 if !matches!(triggers()[rank].1, Trigger::Label(_)) {

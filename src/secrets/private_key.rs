@@ -17,8 +17,15 @@ pub(super) fn armoured(text: &str, begin: Span) -> Option<Span> {
     let body = &body[..body.find(EDGE).unwrap_or(body.len())];
     let is_base64 = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
     let (mut size, mut end, mut strays) = (0, 0, 0);
-    for word in body.split(|letter: char| letter.is_whitespace() || "\\>\"',`".contains(letter)).filter(|word| word.len() > 1) {
-        if word.len() >= 32 && is_base64(word) && !super::shape::is_lowercase_words(word) && !word.contains("xxxxxxxx") && !word.contains("XXXXXXXX") {
+    for word in
+        body.split(|letter: char| letter.is_whitespace() || "\\>\"',`".contains(letter)).filter(|word| word.len() > 1)
+    {
+        if word.len() >= 32
+            && is_base64(word)
+            && !super::shape::is_lowercase_words(word)
+            && !word.contains("xxxxxxxx")
+            && !word.contains("XXXXXXXX")
+        {
             (size, end, strays) = (size + word.len(), Span::of(word, text).end, 0);
         } else {
             // Armour headers such as `Proc-Type:` come first, and a short row and a checksum last.
@@ -29,7 +36,8 @@ pub(super) fn armoured(text: &str, begin: Span) -> Option<Span> {
         }
     }
     let after_body = Span::of(body, text).end;
-    let footer = text[after_body..].strip_prefix("-----END ").and_then(|rest| rest[..rest.floor_char_boundary(48)].find(EDGE));
+    let footer =
+        text[after_body..].strip_prefix("-----END ").and_then(|rest| rest[..rest.floor_char_boundary(48)].find(EDGE));
     let end = footer.map_or(end, |length| after_body + "-----END ".len() + length + EDGE.len());
     (size >= 60).then_some(Span::new(begin.start, end))
 }

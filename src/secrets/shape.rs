@@ -1,8 +1,28 @@
 //! Tells a value that could be a credential from a placeholder, a reference or a word.
 
 const STAND_INS: &[&str] = &[
-    "example", "placeholder", "redacted", "changeme", "change-me", "change_me", "dummy", "sample", "your-", "your_", "yourkey", "yourtoken",
-    "yourpass", "yourapi", "-here", "_here", "notreal", "not-a-real", "not_a_real", "replace", "xxxxx", "deadbeef",
+    "example",
+    "placeholder",
+    "redacted",
+    "changeme",
+    "change-me",
+    "change_me",
+    "dummy",
+    "sample",
+    "your-",
+    "your_",
+    "yourkey",
+    "yourtoken",
+    "yourpass",
+    "yourapi",
+    "-here",
+    "_here",
+    "notreal",
+    "not-a-real",
+    "not_a_real",
+    "replace",
+    "xxxxx",
+    "deadbeef",
 ];
 
 /// Whether `value` was typed to look like a credential: marked as an example, repeated, or a keyboard run.
@@ -29,11 +49,16 @@ pub(super) fn is_filler(value: &str) -> bool {
 pub(super) fn is_lowercase_words(value: &str) -> bool {
     let letters = value.bytes().filter(u8::is_ascii_lowercase).count();
     let vowels = value.bytes().filter(|byte| b"aeiouy".contains(byte)).count();
-    !value.bytes().any(|byte| byte.is_ascii_uppercase()) && digit_changes(value) <= 2 && vowels * 4 >= letters && letters * 2 > value.len()
+    !value.bytes().any(|byte| byte.is_ascii_uppercase())
+        && digit_changes(value) <= 2
+        && vowels * 4 >= letters
+        && letters * 2 > value.len()
 }
 
 fn digit_changes(value: &str) -> usize {
-    let changes = |pair: &&[u8]| pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+    let changes = |pair: &&[u8]| {
+        pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+    };
     value.as_bytes().windows(2).filter(changes).count()
 }
 
@@ -48,9 +73,11 @@ pub(super) fn is_uuid(value: &str) -> bool {
 /// Whether `value` looks generated: letters and digits, or cases, alternate far more often than in a name.
 pub(super) fn is_random(value: &str) -> bool {
     let count = |test: fn(&u8) -> bool| value.bytes().filter(test).count();
-    let (upper, lower, digits) = (count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase), count(u8::is_ascii_digit));
+    let (upper, lower, digits) =
+        (count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase), count(u8::is_ascii_digit));
     let (letters, changes) = (upper + lower, digit_changes(value));
-    let humps = value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+    let humps =
+        value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
     let vowels = count(|byte| b"aeiouAEIOU".contains(byte));
     let longest_part = value.split(|letter: char| !letter.is_ascii_alphanumeric()).map(str::len).max().unwrap_or(0);
     letters > 0
@@ -63,22 +90,40 @@ pub(super) fn is_random(value: &str) -> bool {
 
 /// Whether `value` points at a secret instead of being one: a variable, a template, code, a path or an elision.
 pub(super) fn is_reference(value: &str) -> bool {
-    let is_name = |part: &str| part.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_') && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    let is_name = |part: &str| {
+        part.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
+            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
     let is_plain_name = |part: &str| is_name(part) && !is_random(part);
     let is_call = value.find(['(', '[', '<']).is_some_and(|open| {
         let callee = value[..open].trim_end_matches('!');
-        callee.split(['.', ':']).all(|part| part.is_empty() || is_plain_name(part)) && (value.ends_with([')', ']', '>', '(']) || !callee.contains(|letter: char| letter.is_ascii_digit()))
+        callee.split(['.', ':']).all(|part| part.is_empty() || is_plain_name(part))
+            && (value.ends_with([')', ']', '>', '(']) || !callee.contains(|letter: char| letter.is_ascii_digit()))
     });
     let is_variable = value.strip_prefix(['$', '%', '@', '&', ':', '*']).is_some_and(|name| {
         let name = name.trim_end_matches('%');
-        name.split([':', '.', '/']).all(is_plain_name) && (name.contains('_') || !name.contains(|letter: char| letter.is_ascii_digit()) || !name.contains(char::is_lowercase))
+        name.split([':', '.', '/']).all(is_plain_name)
+            && (name.contains('_')
+                || !name.contains(|letter: char| letter.is_ascii_digit())
+                || !name.contains(char::is_lowercase))
     });
-    let is_path = (value.starts_with(['/', '~', '.']) || value.contains(['/', '\\'])) && value.split(['/', '\\', '.', '~', ':', '#']).all(|part| !is_random(part)) && !value.contains(['!', '$', '%', '^', '&', '+']);
+    let is_path = (value.starts_with(['/', '~', '.']) || value.contains(['/', '\\']))
+        && value.split(['/', '\\', '.', '~', ':', '#']).all(|part| !is_random(part))
+        && !value.contains(['!', '$', '%', '^', '&', '+']);
     let is_constant = value.contains('_') && !value.contains(char::is_lowercase) && is_plain_name(value);
-    let is_password_hash = ["$2a$", "$2b$", "$2y$", "$argon2", "$6$", "$5$", "$pbkdf2", "sha256:", "ENC["].iter().any(|mark| value.starts_with(mark));
+    let is_password_hash = ["$2a$", "$2b$", "$2y$", "$argon2", "$6$", "$5$", "$pbkdf2", "sha256:", "ENC["]
+        .iter()
+        .any(|mark| value.starts_with(mark));
     value.starts_with(['<', '{', '[', '('])
-        || ["${", "$(", "{{", "#{", "%(", "...", "…", "***", "•", "://", "=>", "->"].iter().any(|mark| value.contains(mark))
-        || (value.contains(['.', ':']) && value.trim_end_matches(['!', '?']).split(['.', ':', '?', '@']).all(|part| part.is_empty() || is_plain_name(part) || part.bytes().all(|byte| byte.is_ascii_digit())) && !value.ends_with(|letter: char| letter.is_ascii_digit() && value.contains('@')))
+        || ["${", "$(", "{{", "#{", "%(", "...", "…", "***", "•", "://", "=>", "->"]
+            .iter()
+            .any(|mark| value.contains(mark))
+        || (value.contains(['.', ':'])
+            && value
+                .trim_end_matches(['!', '?'])
+                .split(['.', ':', '?', '@'])
+                .all(|part| part.is_empty() || is_plain_name(part) || part.bytes().all(|byte| byte.is_ascii_digit()))
+            && !value.ends_with(|letter: char| letter.is_ascii_digit() && value.contains('@')))
         || is_call
         || is_variable
         || is_path
@@ -89,21 +134,82 @@ pub(super) fn is_reference(value: &str) -> bool {
 /// Names of algorithms and products, and the throwaway passwords of local set-ups.
 fn is_commonplace(value: &str) -> bool {
     const STEMS: &[&str] = &[
-        "argon", "bcrypt", "scrypt", "pbkdf", "sha", "md", "aes", "hmac", "base", "utf", "oauth", "rsa", "ed", "hs", "rs", "scram", "ascii", "fido", "uint", "int", "varchar",
-        "password", "passw", "pass", "p", "pwd", "secret", "admin", "root", "user", "guest", "postgres", "postgresql", "mysql", "redis", "mongo", "minio", "minioadmin", "neo", "dev",
-        "demo", "local", "foo", "bar", "qwerty", "hunter", "letmein", "temp", "default", "token", "key", "v",
+        "argon",
+        "bcrypt",
+        "scrypt",
+        "pbkdf",
+        "sha",
+        "md",
+        "aes",
+        "hmac",
+        "base",
+        "utf",
+        "oauth",
+        "rsa",
+        "ed",
+        "hs",
+        "rs",
+        "scram",
+        "ascii",
+        "fido",
+        "uint",
+        "int",
+        "varchar",
+        "password",
+        "passw",
+        "pass",
+        "p",
+        "pwd",
+        "secret",
+        "admin",
+        "root",
+        "user",
+        "guest",
+        "postgres",
+        "postgresql",
+        "mysql",
+        "redis",
+        "mongo",
+        "minio",
+        "minioadmin",
+        "neo",
+        "dev",
+        "demo",
+        "local",
+        "foo",
+        "bar",
+        "qwerty",
+        "hunter",
+        "letmein",
+        "temp",
+        "default",
+        "token",
+        "key",
+        "v",
     ];
     let lower = value.to_ascii_lowercase();
-    let stem = lower.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()).split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or("");
-    let is_known = STEMS.contains(&stem) && (stem.len() > 3 || lower.contains("ssw0rd") || !value.contains(['!', '@', '#', '$', '%', '^', '&', '*']));
-    let is_throwaway = lower.starts_with("test") || ["password", "passw0rd", "pass123", "secret123"].iter().any(|mark| lower.contains(mark));
+    let stem = lower
+        .trim_start_matches(|letter: char| !letter.is_ascii_alphabetic())
+        .split(|letter: char| !letter.is_ascii_alphabetic())
+        .next()
+        .unwrap_or("");
+    let is_known = STEMS.contains(&stem)
+        && (stem.len() > 3 || lower.contains("ssw0rd") || !value.contains(['!', '@', '#', '$', '%', '^', '&', '*']));
+    let is_throwaway = lower.starts_with("test")
+        || ["password", "passw0rd", "pass123", "secret123"].iter().any(|mark| lower.contains(mark));
     is_throwaway || (is_known && !(value.len() >= 12 && is_random(value)))
 }
 
 /// Whether `value` could be a password that someone chose or generated.
 /// `assigned` says that syntax, not a sentence, makes it one, so less evidence is needed.
 pub(super) fn is_password(value: &str, assigned: bool) -> bool {
-    if !(7..=256).contains(&value.len()) || !value.is_ascii() || value.contains(char::is_whitespace) || is_filler(value) || is_reference(value) || is_commonplace(value) {
+    if !(7..=256).contains(&value.len())
+        || !value.is_ascii()
+        || value.contains(char::is_whitespace)
+        || is_filler(value)
+        || is_reference(value)
+        || is_commonplace(value)
+    {
         return false;
     }
     let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
@@ -121,7 +227,21 @@ pub(super) fn is_password(value: &str, assigned: bool) -> bool {
 
 /// Whether `value` could be a generated key or token.
 pub(super) fn is_token(value: &str) -> bool {
-    const PUBLIC: &[&str] = &["pk_", "pk-", "pk.", "sb_publishable_", "phc_", "0x", "sha256-", "sha384-", "sha512-", "ssh-", "arn:", "tok_", "req_"];
+    const PUBLIC: &[&str] = &[
+        "pk_",
+        "pk-",
+        "pk.",
+        "sb_publishable_",
+        "phc_",
+        "0x",
+        "sha256-",
+        "sha384-",
+        "sha512-",
+        "ssh-",
+        "arn:",
+        "tok_",
+        "req_",
+    ];
     value.len() >= 16
         && value.is_ascii()
         && !value.contains(char::is_whitespace)

@@ -37,7 +37,10 @@ fn every_vendor_has_a_hit_and_a_near_miss() {
             let credential = format!("{head}{anchor}{body}");
             let text = format!("Used {credential} today");
             let secrets = Scanner::default().scan(&text);
-            assert_eq!(secrets.iter().map(|secret| (&text[secret.span], &*secret.name)).collect::<Vec<_>>(), [(credential.as_str(), vendor.name)]);
+            assert_eq!(
+                secrets.iter().map(|secret| (&text[secret.span], &*secret.name)).collect::<Vec<_>>(),
+                [(credential.as_str(), vendor.name)]
+            );
             let cut = format!("Used {}{anchor}{} today", &head[..head.len() / 2], &body[..body.len().min(8)]);
             assert_eq!(found(&cut), [""; 0], "{}", vendor.name);
         }
@@ -47,7 +50,20 @@ fn every_vendor_has_a_hit_and_a_near_miss() {
 #[test]
 fn a_token_is_found_beside_any_punctuation() {
     let token = token();
-    for frame in ["{}.", "({})", "**{}**", "_{}_", "[a](https://x.dev/?t={})", "|{}|", "<!--{}-->", "密钥是{}。", "\"a\\n{}\\n\"", "x%3D{}", "\x1b[0m{}", "~~{}~~"] {
+    for frame in [
+        "{}.",
+        "({})",
+        "**{}**",
+        "_{}_",
+        "[a](https://x.dev/?t={})",
+        "|{}|",
+        "<!--{}-->",
+        "密钥是{}。",
+        "\"a\\n{}\\n\"",
+        "x%3D{}",
+        "\x1b[0m{}",
+        "~~{}~~",
+    ] {
         assert_eq!(found(&frame.replace("{}", &token)), [&token], "{frame}");
     }
 }
@@ -66,15 +82,36 @@ fn context_makes_a_secret() {
     let mut runner = TestRunner::deterministic();
     let key = noise(&mut runner, 32);
     for frame in [
-        "API_KEY={}", "export OPENAI_KEY=\"{}\"", "**API key:** {}", "**API key**: `{}`", "X-Api-Key: {}", "Authorization: Bearer {}", "{\\\"client_secret\\\": \\\"{}\\\"}",
-        "https://x.dev/v1?access_token={}&page=2", "--token {}", "the deploy token is now {}.", "SECRET_KEY_BASE={}", "| api key | {} |", "密钥：{}。", "apiKey: '{}',",
+        "API_KEY={}",
+        "export OPENAI_KEY=\"{}\"",
+        "**API key:** {}",
+        "**API key**: `{}`",
+        "X-Api-Key: {}",
+        "Authorization: Bearer {}",
+        "{\\\"client_secret\\\": \\\"{}\\\"}",
+        "https://x.dev/v1?access_token={}&page=2",
+        "--token {}",
+        "the deploy token is now {}.",
+        "SECRET_KEY_BASE={}",
+        "| api key | {} |",
+        "密钥：{}。",
+        "apiKey: '{}',",
     ] {
         assert_eq!(found(&frame.replace("{}", &key)), [&key], "{frame}");
     }
     for password in [["Maple", "Tundra", "41!"].concat(), ["v9#", "Lq$", "w2^Zp"].concat(), noise(&mut runner, 16)] {
         for frame in [
-            "DB_PASSWORD={} npm start", "the staging password is {} until Friday", "The password for the admin account is `{}`.", "(password: {})", "postgres://app:{}@db.acme.internal/app",
-            "mysql -u root -p{} app", "curl -u admin:{} host", "Server=db;Pwd={};Database=app", "数据库密码是{}，别外传", "changed the password to \"{}\"", "DB_PASS={}",
+            "DB_PASSWORD={} npm start",
+            "the staging password is {} until Friday",
+            "The password for the admin account is `{}`.",
+            "(password: {})",
+            "postgres://app:{}@db.acme.internal/app",
+            "mysql -u root -p{} app",
+            "curl -u admin:{} host",
+            "Server=db;Pwd={};Database=app",
+            "数据库密码是{}，别外传",
+            "changed the password to \"{}\"",
+            "DB_PASS={}",
         ] {
             assert_eq!(found(&frame.replace("{}", &password)), [&password], "{frame}");
         }
@@ -86,12 +123,39 @@ fn look_alikes_are_silent() {
     let mut runner = TestRunner::deterministic();
     let sha = generate(&mut runner, "[0-9a-f]{40}");
     for text in [
-        "max_tokens: 100", "a token bucket per client", "password: Option<String>", "password = hashPassword(input2)", "password: req.body.password2", "PASSWORD=$DB_PASSWORD_2",
-        "password: ${{ secrets.DB }}", "the password is Argon2id-hashed", "password is in 1Password", "API_KEY=<your-key>", "password=[REDACTED]", "token: sk-ant-...",
-        "postgres://postgres:postgres@localhost/app", "all tests pass: 41/41", "Tests pass: Build2026", "PWD=/home/dev/app2", "password: 8-64 characters", "password: Test1234!",
-        "Fixed the refresh token: {sha}", "cache key: {sha}", "commit key {sha}", "next_page_token={sha}", "secret: projects/app/secrets/db-2", "password reset: US-0042",
-        "password: z.string().min(8)", "token: refreshTokenV2Handler", "Basic authentication works", "Bearer authentication/authorization", "docker run -p 8080:80 app",
-        "Password: bcrypt(12)", "forgot password: dev@example.com", "password: see docs/setup.md", "secret: JWT_SECRET_V2",
+        "max_tokens: 100",
+        "a token bucket per client",
+        "password: Option<String>",
+        "password = hashPassword(input2)",
+        "password: req.body.password2",
+        "PASSWORD=$DB_PASSWORD_2",
+        "password: ${{ secrets.DB }}",
+        "the password is Argon2id-hashed",
+        "password is in 1Password",
+        "API_KEY=<your-key>",
+        "password=[REDACTED]",
+        "token: sk-ant-...",
+        "postgres://postgres:postgres@localhost/app",
+        "all tests pass: 41/41",
+        "Tests pass: Build2026",
+        "PWD=/home/dev/app2",
+        "password: 8-64 characters",
+        "password: Test1234!",
+        "Fixed the refresh token: {sha}",
+        "cache key: {sha}",
+        "commit key {sha}",
+        "next_page_token={sha}",
+        "secret: projects/app/secrets/db-2",
+        "password reset: US-0042",
+        "password: z.string().min(8)",
+        "token: refreshTokenV2Handler",
+        "Basic authentication works",
+        "Bearer authentication/authorization",
+        "docker run -p 8080:80 app",
+        "Password: bcrypt(12)",
+        "forgot password: dev@example.com",
+        "password: see docs/setup.md",
+        "secret: JWT_SECRET_V2",
     ] {
         assert_eq!(found(&text.replace("{sha}", &sha)), [""; 0], "{text}");
     }
@@ -111,7 +175,13 @@ fn a_private_key_needs_a_body() {
 
 #[test]
 fn a_project_adds_patterns_and_exceptions() {
-    let scanner = Scanner { patterns: vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())], allow: vec![vec![Regex::new("-0000").unwrap()]] };
-    assert_eq!(scanner.scan("acme-0000 acme-4821").iter().map(|secret| secret.allowed).collect::<Vec<_>>(), [true, false]);
+    let scanner = Scanner {
+        patterns: vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())],
+        allow: vec![vec![Regex::new("-0000").unwrap()]],
+    };
+    assert_eq!(
+        scanner.scan("acme-0000 acme-4821").iter().map(|secret| secret.allowed).collect::<Vec<_>>(),
+        [true, false]
+    );
     assert_eq!(scanner.mask("acme-0000 acme-4821."), "[REDACTED] [REDACTED].");
 }

@@ -7,7 +7,8 @@ use crate::source::Span;
 
 /// The run of bytes after `start` that `keep` accepts.
 fn run(text: &str, start: usize, keep: impl Fn(u8) -> bool) -> &str {
-    let length = text.as_bytes()[start..].iter().take(2048).take_while(|byte| byte.is_ascii_graphic() && keep(**byte)).count();
+    let length =
+        text.as_bytes()[start..].iter().take(2048).take_while(|byte| byte.is_ascii_graphic() && keep(**byte)).count();
     &text[start..start + length]
 }
 
@@ -20,8 +21,10 @@ pub(super) fn url_password(text: &str, found: Span) -> Option<Span> {
     let authority = run(text, found.end, |byte| !b"/`\"'<>".contains(&byte));
     let (account, host) = authority.rsplit_once('@')?;
     let (user, password) = account.split_once(':')?;
-    let is_local = ["localhost", "127.0.0.1", "0.0.0.0"].iter().any(|name| host.starts_with(name)) || host.contains("example.");
-    let is_secret = !host.is_empty() && is_account_password(user, password) && (!is_local || shape::is_password(password, false));
+    let is_local =
+        ["localhost", "127.0.0.1", "0.0.0.0"].iter().any(|name| host.starts_with(name)) || host.contains("example.");
+    let is_secret =
+        !host.is_empty() && is_account_password(user, password) && (!is_local || shape::is_password(password, false));
     is_secret.then(|| Span::of(password, text))
 }
 
@@ -35,8 +38,10 @@ fn header_value(text: &str, scheme: Span) -> Option<&str> {
 pub(super) fn bearer_token(text: &str, scheme: Span) -> Option<Span> {
     let whole = header_value(text, scheme)?;
     let value = whole.trim_end_matches(['.', '|']);
-    let is_elided = whole.contains("...") || text[Span::of(whole, text).end..].starts_with(['…', '*']) && value.len() < 24;
-    (!is_elided && (shape::is_token(value) || (shape::is_uuid(value) && !shape::is_filler(value)))).then(|| Span::of(value, text))
+    let is_elided =
+        whole.contains("...") || text[Span::of(whole, text).end..].starts_with(['…', '*']) && value.len() < 24;
+    (!is_elided && (shape::is_token(value) || (shape::is_uuid(value) && !shape::is_filler(value))))
+        .then(|| Span::of(value, text))
 }
 
 /// `Basic value`, where the value decodes to `user:password`.

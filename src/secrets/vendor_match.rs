@@ -77,7 +77,8 @@ pub(super) fn confirm(text: &str, row: usize, anchor: Span) -> Option<Span> {
     let emphasis = trailing_run(&bytes[..start], 3, |byte| *byte == b'_');
     end -= trailing_run(&bytes[..end], emphasis, |byte| *byte == b'_');
     let variable = if vendor.head.is_empty() { &text[anchor.end..end] } else { &text[start..end] };
-    let is_example = shape::is_filler(variable) || shape::is_lowercase_words(variable) || is_public_jwt(&text[start..end]);
+    let is_example =
+        shape::is_filler(variable) || shape::is_lowercase_words(variable) || is_public_jwt(&text[start..end]);
     (!is_example).then_some(Span::new(start, end))
 }
 

@@ -12,7 +12,12 @@ const fn prefixed(name: &'static str, anchors: &'static [&'static str], body: &'
     Vendor { name, head: "", anchors, body }
 }
 
-const fn infixed(name: &'static str, head: &'static str, anchors: &'static [&'static str], body: &'static str) -> Vendor {
+const fn infixed(
+    name: &'static str,
+    head: &'static str,
+    anchors: &'static [&'static str],
+    body: &'static str,
+) -> Vendor {
     Vendor { name, head, anchors, body }
 }
 

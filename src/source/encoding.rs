@@ -15,12 +15,17 @@ enum Encoding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Defect {
     /// Text, but for this byte at this offset, and perhaps later ones.
-    StrayByte { offset: usize, byte: u8 },
+    StrayByte {
+        offset: usize,
+        byte: u8,
+    },
     Binary,
     Utf16WithoutBom,
     BrokenUtf16,
     /// Not read. `id` is the git object id of the content, when known.
-    TooLarge { id: Option<String> },
+    TooLarge {
+        id: Option<String>,
+    },
     /// Not read, for this reason.
     Refused(String),
 }
@@ -131,7 +136,8 @@ impl Source {
         if let Some(raw) = &self.raw {
             return raw.clone();
         }
-        let text: Cow<str> = if self.cr_only { self.text.replace('\n', "\r").into() } else { self.text.as_str().into() };
+        let text: Cow<str> =
+            if self.cr_only { self.text.replace('\n', "\r").into() } else { self.text.as_str().into() };
         let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
         match self.encoding {
             Encoding::Utf8 => text.as_bytes().to_vec(),
@@ -155,7 +161,9 @@ mod tests {
     #[test]
     fn every_encoding_reads_alike_and_is_written_back() {
         let utf16 = |unit: fn(u16) -> [u8; 2]| "\u{feff}é\nb".encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-        for bytes in ["é\nb".into(), "\u{feff}é\nb".into(), "é\rb".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        for bytes in
+            ["é\nb".into(), "\u{feff}é\nb".into(), "é\rb".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
             let source = Source::decode(bytes.clone());
             assert_eq!((source.text.as_str(), &source.defect), ("é\nb", &None));
             assert_eq!(source.to_bytes(), bytes);
@@ -172,7 +180,10 @@ mod tests {
 
     #[test]
     fn utf16_without_a_bom_is_told_from_binary() {
-        assert_eq!(Source::decode("# Progress".encode_utf16().flat_map(u16::to_le_bytes).collect()).defect, Some(Defect::Utf16WithoutBom));
+        assert_eq!(
+            Source::decode("# Progress".encode_utf16().flat_map(u16::to_le_bytes).collect()).defect,
+            Some(Defect::Utf16WithoutBom)
+        );
         assert_eq!(Source::decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec()).defect, Some(Defect::Binary));
     }
 

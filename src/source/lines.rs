@@ -88,7 +88,10 @@ mod tests {
 
     #[test]
     fn lines_drop_either_line_end() {
-        assert_eq!(lines("a\r\n\nb").map(|line| (line.text, line.end)).collect::<Vec<_>>(), [("a", 3), ("", 4), ("b", 5)]);
+        assert_eq!(
+            lines("a\r\n\nb").map(|line| (line.text, line.end)).collect::<Vec<_>>(),
+            [("a", 3), ("", 4), ("b", 5)]
+        );
     }
 
     #[test]

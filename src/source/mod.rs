@@ -17,10 +17,7 @@ pub(crate) const MAX_DEPTH: usize = 128;
 
 /// `text` on one line, cut to `limit` characters.
 pub(crate) fn shorten(text: &str, limit: usize) -> String {
-    let mut letters = text
-        .split_whitespace()
-        .flat_map(|word| std::iter::once(' ').chain(word.chars()))
-        .skip(1);
+    let mut letters = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut short: String = letters.by_ref().take(limit).collect();
     if letters.next().is_some() {
         short.truncate(short.trim_end().len());
@@ -55,9 +52,7 @@ pub(crate) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
 }
 
 pub(crate) fn ends_with_ignoring_case(text: &str, suffix: &str) -> bool {
-    text.len()
-        .checked_sub(suffix.len())
-        .is_some_and(|at| text.as_bytes()[at..].eq_ignore_ascii_case(suffix.as_bytes()))
+    text.len().checked_sub(suffix.len()).is_some_and(|at| text.as_bytes()[at..].eq_ignore_ascii_case(suffix.as_bytes()))
 }
 
 /// Scripts that put no space between words.
@@ -78,7 +73,10 @@ mod tests {
 
     #[test]
     fn plurals() {
-        assert_eq!([count(1, "entry"), count(2, "entry"), count(0, "fix"), count(3, "key")], ["1 entry", "2 entries", "0 fixes", "3 keys"]);
+        assert_eq!(
+            [count(1, "entry"), count(2, "entry"), count(0, "fix"), count(3, "key")],
+            ["1 entry", "2 entries", "0 fixes", "3 keys"]
+        );
     }
 
     #[test]

@@ -25,7 +25,8 @@ pub(crate) fn fence_line(line: &str) -> Option<(u8, usize, &str)> {
 pub(crate) fn fences(text: &str) -> Regions {
     let mut found = Vec::new();
     let mut open: Option<(u8, usize, usize)> = None;
-    let mut starts: Vec<usize> = ["```", "~~~"].iter().flat_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark)).collect();
+    let mut starts: Vec<usize> =
+        ["```", "~~~"].iter().flat_map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark)).collect();
     starts.sort_unstable();
     let mut end = 0;
     for at in starts {

@@ -18,7 +18,12 @@ pub(crate) fn find(text: &str) -> Option<Frontmatter> {
     let mut after_blank = false;
     for line in rest {
         if matches!(line.text.trim_end(), "---" | "...") {
-            return Some(Frontmatter { opening: opening.span(), content: Span::new(opening.end, line.start), is_closed: true, body_start: line.end });
+            return Some(Frontmatter {
+                opening: opening.span(),
+                content: Span::new(opening.end, line.start),
+                is_closed: true,
+                body_start: line.end,
+            });
         }
         // `# text` is also a YAML comment, but a section heading after a blank line is Markdown.
         if line.is_blank() || line.text.starts_with("# Bridge") {
@@ -30,11 +35,24 @@ pub(crate) fn find(text: &str) -> Option<Frontmatter> {
         after_blank = line.is_blank();
     }
     let end = gap.unwrap_or(text.len());
-    Some(Frontmatter { opening: opening.span(), content: Span::new(opening.end, end), is_closed: false, body_start: end })
+    Some(Frontmatter {
+        opening: opening.span(),
+        content: Span::new(opening.end, end),
+        is_closed: false,
+        body_start: end,
+    })
 }
 
 /// Where the Markdown starts. A leading `---` that no `key:` follows is a rule, not frontmatter.
 pub(crate) fn body_start(text: &str) -> usize {
-    let starts_with_key = |content: &str| content.lines().find(|line| !line.starts_with("# ")).and_then(|line| line.split_once(':')).is_some_and(|(key, _)| !key.contains([' ', '#', '[']));
-    find(text).filter(|block| block.is_closed && starts_with_key(&text[block.content])).map_or(0, |block| block.body_start)
+    let starts_with_key = |content: &str| {
+        content
+            .lines()
+            .find(|line| !line.starts_with("# "))
+            .and_then(|line| line.split_once(':'))
+            .is_some_and(|(key, _)| !key.contains([' ', '#', '[']))
+    };
+    find(text)
+        .filter(|block| block.is_closed && starts_with_key(&text[block.content]))
+        .map_or(0, |block| block.body_start)
 }

@@ -64,7 +64,12 @@ fn survey(text: &str) -> Result<Vec<Span>, SyntaxError> {
                 depth = depth.saturating_sub(1);
                 trailing.extend(comma);
             }
-            0xC2 if text[at..].starts_with('\u{A0}') => return Err(SyntaxError::new(Span::new(at, at + 2), "a no-break space stands where JSON needs a plain one")),
+            0xC2 if text[at..].starts_with('\u{A0}') => {
+                return Err(SyntaxError::new(
+                    Span::new(at, at + 2),
+                    "a no-break space stands where JSON needs a plain one",
+                ));
+            }
             _ => {}
         }
         comma = (byte == b',').then_some(Span::new(at, at + 1));
@@ -85,7 +90,15 @@ fn convert(value: ast::Value) -> Node {
         ast::Value::NullKeyword(_) => Value::Scalar(Scalar::Null, String::new()),
         ast::Value::Array(array) => Value::List(array.elements.into_iter().map(convert).collect()),
         ast::Value::Object(object) => Value::Map(
-            object.properties.into_iter().map(|property| Field { key_span: span_of(&property.name), key: property.name.into_string(), value: convert(property.value) }).collect(),
+            object
+                .properties
+                .into_iter()
+                .map(|property| Field {
+                    key_span: span_of(&property.name),
+                    key: property.name.into_string(),
+                    value: convert(property.value),
+                })
+                .collect(),
         ),
     };
     Node { span, value }

@@ -60,7 +60,9 @@ impl Outline {
         for (event, range) in Parser::new_ext(&text[piece], Options::empty()).into_offset_iter() {
             let span = Span::from(range).shifted(piece.start);
             match event {
-                Event::Start(Tag::Heading { level, .. }) if depth == 0 => self.headings.push(heading(text, span, level as usize)),
+                Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
+                    self.headings.push(heading(text, span, level as usize))
+                }
                 Event::Start(Tag::Item) => {
                     self.items.extend((depth == 0).then(|| span.trimmed(text)));
                     depth += 1;
@@ -70,9 +72,15 @@ impl Outline {
                     depth += 1;
                 }
                 Event::End(TagEnd::Item | TagEnd::BlockQuote(_)) => depth -= 1,
-                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if text[span].trim_start().starts_with("<!--") => self.add_aside(span),
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if text[span].trim_start().starts_with("<!--") => {
+                    self.add_aside(span)
+                }
                 Event::Start(Tag::CodeBlock(kind)) => {
-                    if matches!(kind, CodeBlockKind::Fenced(_)) && depth == 0 && span.end == text.len() && !is_closed(&text[span]) {
+                    if matches!(kind, CodeBlockKind::Fenced(_))
+                        && depth == 0
+                        && span.end == text.len()
+                        && !is_closed(&text[span])
+                    {
                         self.unclosed_fence = Some(span.first_line(text));
                     }
                     self.code.0.push(span);
@@ -98,7 +106,11 @@ fn is_closed(block: &str) -> bool {
 fn heading(text: &str, span: Span, level: usize) -> Heading {
     let first = span.first_line(text);
     let is_atx = !text[span].trim_end().contains('\n');
-    let title = if is_atx { atx_title(&text[first]).map_or(Span::at(first.end), |(_, title)| Span::of(title, text)) } else { first };
+    let title = if is_atx {
+        atx_title(&text[first]).map_or(Span::at(first.end), |(_, title)| Span::of(title, text))
+    } else {
+        first
+    };
     Heading { level, span: Span::new(line_start(text, span.start), span.trimmed(text).end), title, is_atx }
 }
 

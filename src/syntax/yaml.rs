@@ -9,11 +9,22 @@ const MAX_EXPANSION: usize = 16 * 1024 * 1024;
 
 /// The first document in `text[span]`, with spans into `text`. An empty document is null.
 pub(crate) fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
-    let mut builder = Builder { parser: Parser::new_from_str(&text[span]), text, span, cursor: (0, span.start), anchors: HashMap::default(), values: 0, expansion: 0 };
+    let mut builder = Builder {
+        parser: Parser::new_from_str(&text[span]),
+        text,
+        span,
+        cursor: (0, span.start),
+        anchors: HashMap::default(),
+        values: 0,
+        expansion: 0,
+    };
     let mut first = None;
     loop {
         match builder.next()? {
-            (Event::StreamEnd, _) => return Ok(first.unwrap_or(Node { span: Span::at(span.start), value: Value::Scalar(Scalar::Null, String::new()) })),
+            (Event::StreamEnd, _) => {
+                return Ok(first
+                    .unwrap_or(Node { span: Span::at(span.start), value: Value::Scalar(Scalar::Null, String::new()) }));
+            }
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
             (event, at) => first = first.or(Some(builder.node(event, at, 0)?)),
         }
@@ -80,7 +91,10 @@ impl<'a> Builder<'a> {
                 (Node { span, value: Value::Map(pair_up(items)) }, anchor)
             }
             Event::Alias(anchor) => {
-                let target = self.anchors.remove(&anchor).ok_or_else(|| SyntaxError::new(at, "an alias refers to the value that holds it"))?;
+                let target = self
+                    .anchors
+                    .remove(&anchor)
+                    .ok_or_else(|| SyntaxError::new(at, "an alias refers to the value that holds it"))?;
                 let copy = self.copy(&target, at, depth)?;
                 self.anchors.insert(anchor, target);
                 (Node { span: at, ..copy }, 0)
@@ -98,7 +112,9 @@ impl<'a> Builder<'a> {
     fn scalar_span(&self, at: Span, style: ScalarStyle) -> Span {
         let raw = &self.text[at];
         let end = match style {
-            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => ["\" #", "' #"].iter().find_map(|mark| raw.rfind(mark)).map_or(raw.len(), |quote| quote + 1),
+            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
+                ["\" #", "' #"].iter().find_map(|mark| raw.rfind(mark)).map_or(raw.len(), |quote| quote + 1)
+            }
             _ => raw.len(),
         };
         Span::new(at.start, at.start + end).trimmed(self.text)
@@ -110,7 +126,8 @@ impl<'a> Builder<'a> {
             match self.next()? {
                 (Event::SequenceEnd | Event::MappingEnd, close) => {
                     let is_flow = self.text[close].starts_with([']', '}']);
-                    let end = if is_flow { close.start + 1 } else { items.last().map_or(open.end, |item| item.span.end) };
+                    let end =
+                        if is_flow { close.start + 1 } else { items.last().map_or(open.end, |item| item.span.end) };
                     return Ok((Span::new(open.start, end.max(open.start)), items));
                 }
                 (event, at) => items.push(self.node(event, at, depth + 1)?),
@@ -147,7 +164,11 @@ fn pair_up(items: Vec<Node>) -> Vec<Field> {
             (name, inner) => {
                 // An absent value has the span of whatever follows it.
                 let span = if matches!(inner, Value::Scalar(Scalar::Null, _)) { key.span } else { value.span };
-                fields.push(Field { key: name.unwrap_or_default().to_owned(), key_span: key.span, value: Node { span, value: inner } });
+                fields.push(Field {
+                    key: name.unwrap_or_default().to_owned(),
+                    key_span: key.span,
+                    value: Node { span, value: inner },
+                });
             }
         }
     }
@@ -171,7 +192,10 @@ mod tests {
         let text = "é: ü\nhead: 4179e25 # id\nname: \"a\" # note\nlist: [1, 2]\n";
         let root = parsed(text).unwrap();
         assert_eq!(root.text_of("head"), Some("4179e25"));
-        assert_eq!(["head", "name", "list"].map(|key| &text[root.get(key).unwrap().span]), ["4179e25", "\"a\"", "[1, 2]"]);
+        assert_eq!(
+            ["head", "name", "list"].map(|key| &text[root.get(key).unwrap().span]),
+            ["4179e25", "\"a\"", "[1, 2]"]
+        );
     }
 
     #[test]

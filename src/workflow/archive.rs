@@ -12,7 +12,8 @@ use crate::workspace::Workspace;
 /// Saves `document`, the handoff at `path`, redacted, unless one of `files` already holds it. The caller holds the lock.
 pub(crate) fn archive(workspace: &Workspace, files: &[File], path: &str, document: &Document) -> Result<String> {
     let handoff = Handoff { document };
-    let holds_it = |file: &&File| file.kind == Kind::Archive && file.now.as_ref().is_some_and(|copy| handoff.is_kept_in(copy));
+    let holds_it =
+        |file: &&File| file.kind == Kind::Archive && file.now.as_ref().is_some_and(|copy| handoff.is_kept_in(copy));
     if let Some(copy) = files.iter().rev().find(holds_it) {
         return Ok(format!("{} is already archived as {}.\n", shown_path(path), shown_path(&copy.path)));
     }
@@ -28,5 +29,9 @@ pub(crate) fn archive_handoffs(workspace: &Workspace) -> Result<String> {
         workspace.read_text(&file.path)?;
         account += &archive(workspace, &loaded.files, &file.path, document)?;
     }
-    if account.is_empty() { Err(Error::new("there is no handoff_latest.md here").help("Start one with `harness-lint init state`.")) } else { Ok(account) }
+    if account.is_empty() {
+        Err(Error::new("there is no handoff_latest.md here").help("Start one with `harness-lint init state`."))
+    } else {
+        Ok(account)
+    }
 }

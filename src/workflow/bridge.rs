@@ -67,7 +67,14 @@ pub(crate) struct Update {
 impl Update {
     /// The sections that it replaces, with their new text.
     fn sections(&self) -> impl Iterator<Item = (Part, String)> {
-        let given = [(Part::Goal, &self.goal), (Part::Plan, &self.plan), (Part::NextAction, &self.next_action), (Part::OpenQuestions, &self.open_questions), (Part::FilesTouched, &self.files_touched), (Part::Notes, &self.notes)];
+        let given = [
+            (Part::Goal, &self.goal),
+            (Part::Plan, &self.plan),
+            (Part::NextAction, &self.next_action),
+            (Part::OpenQuestions, &self.open_questions),
+            (Part::FilesTouched, &self.files_touched),
+            (Part::Notes, &self.notes),
+        ];
         given.into_iter().filter_map(|(part, text)| match text.as_deref()?.trim() {
             // A client that fills every argument must not wipe the goal or the plan.
             "" => part.may_be_nothing().then(|| (part, NOTHING.to_owned())),
@@ -77,21 +84,36 @@ impl Update {
     }
 
     fn title(&self) -> Option<String> {
-        self.title.as_deref().map(|title| title.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|title| !title.is_empty())
+        self.title
+            .as_deref()
+            .map(|title| title.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|title| !title.is_empty())
     }
 
     pub fn has_content(&self) -> bool {
-        self.title().is_some() || self.sections().any(|(_, text)| text != NOTHING) || self.decisions_to_append.iter().any(|decision| !decision.trim().is_empty())
+        self.title().is_some()
+            || self.sections().any(|(_, text)| text != NOTHING)
+            || self.decisions_to_append.iter().any(|decision| !decision.trim().is_empty())
     }
 }
 
 fn as_plan(text: &str) -> String {
     let has_list = text.lines().any(|line| after_list_marker(line).is_some());
     let step = |line: &str| match after_list_marker(line) {
-        None if has_list || line.trim().is_empty() || line.starts_with(' ') || crate::model::bridge::is_nothing(line) => line.to_owned(),
+        None if has_list
+            || line.trim().is_empty()
+            || line.starts_with(' ')
+            || crate::model::bridge::is_nothing(line) =>
+        {
+            line.to_owned()
+        }
         rest => {
             let rest = rest.unwrap_or(line);
-            if rest.starts_with('[') && rest.get(2..3) == Some("]") { format!("- {}", rest.replacen("[X]", "[x]", 1)) } else { format!("- [ ] {rest}") }
+            if rest.starts_with('[') && rest.get(2..3) == Some("]") {
+                format!("- {}", rest.replacen("[X]", "[x]", 1))
+            } else {
+                format!("- [ ] {rest}")
+            }
         }
     };
     text.lines().map(step).collect::<Vec<_>>().join("\n")
@@ -120,7 +142,9 @@ impl<'a> Card<'a> {
     }
 
     pub fn existing(&self) -> Result<&Rc<Document>> {
-        self.document.as_ref().ok_or_else(|| Error::new("there is no bridge here").help("Start one with `harness-lint init bridge --title … --goal …`."))
+        self.document.as_ref().ok_or_else(|| {
+            Error::new("there is no bridge here").help("Start one with `harness-lint init bridge --title … --goal …`.")
+        })
     }
 
     pub fn document_of(&self, source: Source) -> Rc<Document> {
@@ -146,14 +170,31 @@ impl<'a> Card<'a> {
             return Err(Error::new("a new bridge needs a title and a goal").help("Give `--title` and `--goal`."));
         };
         let old = self.document.as_deref().map(Bridge::parse);
-        let now = time::format_utc(time::after(old.and_then(|old| old.time("generated_at").max(old.time("last_updated"))), Timestamp::now()));
+        let now = time::format_utc(time::after(
+            old.and_then(|old| old.time("generated_at").max(old.time("last_updated"))),
+            Timestamp::now(),
+        ));
         let author = update.generated_by.clone().unwrap_or_else(|| "cli:harness-lint".to_owned());
         let cadence = CADENCES[update.cadence.unwrap_or(Cadence::Checkpoint) as usize].to_owned();
         let name = self.workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let without_git = || vec![("repo", name), ("branch", "none".to_owned()), ("head", "unborn".to_owned()), ("dirty", "false".to_owned())];
+        let without_git = || {
+            vec![
+                ("repo", name),
+                ("branch", "none".to_owned()),
+                ("head", "unborn".to_owned()),
+                ("dirty", "false".to_owned()),
+            ]
+        };
         let git = Some(self.git_fields()?).filter(|fields| !fields.is_empty()).unwrap_or_else(without_git);
-        let fields = [("schema", SCHEMA.to_owned()), ("generated_by", author), ("generated_at", now.clone()), ("last_updated", now), ("cadence", cadence)];
-        let frontmatter: String = fields.iter().chain(&git).map(|(key, value)| format!("{key}: {}\n", yaml_scalar(key, value))).collect();
+        let fields = [
+            ("schema", SCHEMA.to_owned()),
+            ("generated_by", author),
+            ("generated_at", now.clone()),
+            ("last_updated", now),
+            ("cadence", cadence),
+        ];
+        let frontmatter: String =
+            fields.iter().chain(&git).map(|(key, value)| format!("{key}: {}\n", yaml_scalar(key, value))).collect();
         let section = |part: Part| {
             let default = match part {
                 Part::Plan => "- [ ] Break the goal into steps",
@@ -161,9 +202,16 @@ impl<'a> Card<'a> {
                 _ => NOTHING,
             };
             let given = update.sections().find(|(given, _)| *given == part).map(|(_, text)| text);
-            given.or(part.is_required().then(|| default.to_owned())).map(|text| format!("\n## {}\n{text}\n", part.name()))
+            given
+                .or(part.is_required().then(|| default.to_owned()))
+                .map(|text| format!("\n## {}\n{text}\n", part.name()))
         };
-        Ok(format!("---\n{frontmatter}---\n\n# {TITLE_PREFIX}{title}\n{}", Part::ALL.into_iter().filter_map(section).collect::<String>()).as_str().into())
+        Ok(format!(
+            "---\n{frontmatter}---\n\n# {TITLE_PREFIX}{title}\n{}",
+            Part::ALL.into_iter().filter_map(section).collect::<String>()
+        )
+        .as_str()
+        .into())
     }
 
     /// The bridge with `update` applied and its frontmatter refreshed. No other byte changes.
@@ -171,19 +219,41 @@ impl<'a> Card<'a> {
         self.refuse_other_schema()?;
         let document = self.existing()?;
         let bridge = Bridge::parse(document);
-        let broken = || Error::new(format!("{} is too damaged to patch", self.path)).help("Run `harness-lint --fix`, and mend what remains.");
-        let stamp = time::format_utc(time::after(bridge.time("last_updated").max(bridge.time("generated_at")), Timestamp::now()));
-        let chosen = [("last_updated", Some(stamp)), ("cadence", update.cadence.map(|cadence| CADENCES[cadence as usize].to_owned())), ("generated_by", update.generated_by.clone())];
+        let broken = || {
+            Error::new(format!("{} is too damaged to patch", self.path))
+                .help("Run `harness-lint --fix`, and mend what remains.")
+        };
+        let stamp = time::format_utc(time::after(
+            bridge.time("last_updated").max(bridge.time("generated_at")),
+            Timestamp::now(),
+        ));
+        let chosen = [
+            ("last_updated", Some(stamp)),
+            ("cadence", update.cadence.map(|cadence| CADENCES[cadence as usize].to_owned())),
+            ("generated_by", update.generated_by.clone()),
+        ];
         let fields = chosen.into_iter().filter_map(|(key, value)| Some((key, value?))).chain(self.git_fields()?);
-        let mut edits: Vec<Edit> = fields.filter(|(key, value)| bridge.value(key) != Some(value)).map(|(key, value)| bridge.set_field(key, &value).ok_or_else(broken)).collect::<Result<_>>()?;
+        let mut edits: Vec<Edit> = fields
+            .filter(|(key, value)| bridge.value(key) != Some(value))
+            .map(|(key, value)| bridge.set_field(key, &value).ok_or_else(broken))
+            .collect::<Result<_>>()?;
         if !crate::model::conflict::conflicts(document).is_empty() {
             return Err(broken());
         } else if let Some(title) = update.title() {
             edits.push(Edit::replace(bridge.heading.ok_or_else(broken)?.span, format!("# {TITLE_PREFIX}{title}")));
         }
-        let added: Vec<String> = update.decisions_to_append.iter().filter(|text| !text.trim().is_empty()).map(|text| as_bullet(text)).collect();
-        let mut sections: Vec<(Part, Edit)> = update.sections().map(|(part, text)| (part, bridge.set_section(part, &text))).collect();
-        sections.extend((!added.is_empty()).then(|| (Part::Decisions, bridge.append_to_section(Part::Decisions, &added.join("\n")))));
+        let added: Vec<String> = update
+            .decisions_to_append
+            .iter()
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| as_bullet(text))
+            .collect();
+        let mut sections: Vec<(Part, Edit)> =
+            update.sections().map(|(part, text)| (part, bridge.set_section(part, &text))).collect();
+        sections.extend(
+            (!added.is_empty())
+                .then(|| (Part::Decisions, bridge.append_to_section(Part::Decisions, &added.join("\n")))),
+        );
         sections.sort_by_key(|(part, _)| *part);
         edits.extend(sections.into_iter().map(|(_, edit)| edit));
         Ok(Edit::apply(&document.source, edits))
@@ -199,11 +269,16 @@ impl<'a> Card<'a> {
         self.refuse_other_schema()?;
         vet(vec![self.change_to(source.clone())], &self.policy)?;
         let mut account = String::new();
-        if let Some(old) = self.document.as_ref().filter(|old| Bridge::parse(&self.document_of(source.clone())).replaces(&Bridge::parse(old)))
+        if let Some(old) = self
+            .document
+            .as_ref()
+            .filter(|old| Bridge::parse(&self.document_of(source.clone())).replaces(&Bridge::parse(old)))
             && !self.workspace.is_committed(&self.path, &old.source)?
         {
             let stamp = time::format_compact(Bridge::parse(old).time("last_updated").unwrap_or_else(Timestamp::now));
-            let copy = self.workspace.write_copy(&format!("{}bridge-{stamp}.md", folder(&self.path)), &old.redacted_source())?;
+            let copy = self
+                .workspace
+                .write_copy(&format!("{}bridge-{stamp}.md", folder(&self.path)), &old.redacted_source())?;
             account = format!("The old bridge was not committed, so it was copied to {copy}.\n");
         }
         self.workspace.write(&self.path, source, self.document.as_ref().map(|old| &old.source).into())?;
@@ -215,8 +290,13 @@ impl<'a> Card<'a> {
 pub(crate) fn init(workspace: &Workspace, update: &Update, replace: bool) -> Result<String> {
     let card = Card::open(workspace)?;
     match &card.document {
-        Some(_) if !replace => Ok(format!("Kept the existing {}. `harness-lint init bridge --replace` starts the next task.\n", card.path)),
-        Some(old) if Bridge::parse(old).title().map(str::to_owned) == update.title() => Err(Error::new("the next task needs a title of its own").help("To update this task, use `harness-lint checkpoint`.")),
+        Some(_) if !replace => {
+            Ok(format!("Kept the existing {}. `harness-lint init bridge --replace` starts the next task.\n", card.path))
+        }
+        Some(old) if Bridge::parse(old).title().map(str::to_owned) == update.title() => {
+            Err(Error::new("the next task needs a title of its own")
+                .help("To update this task, use `harness-lint checkpoint`."))
+        }
         _ => card.save(&card.fresh(update)?),
     }
 }
@@ -233,12 +313,16 @@ pub(crate) fn remove(workspace: &Workspace, force: bool) -> Result<String> {
     let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (removal.path, &removal.before));
     for (path, source) in card.document.iter().map(|document| (card.path.as_str(), &document.source)).chain(at_risk) {
         if !force && !workspace.is_committed(path, source)? {
-            return Err(Error::new(format!("nothing was removed: {path} holds text that git does not have")).help("Commit it first, or add `--force` to delete it anyway."));
+            return Err(Error::new(format!("nothing was removed: {path} holds text that git does not have"))
+                .help("Commit it first, or add `--force` to delete it anyway."));
         }
     }
     let mut account = String::new();
     for removal in removals {
-        removal.after.as_ref().map_or_else(|| workspace.remove(removal.path), |after| workspace.write(removal.path, after, Expect::Content(&removal.before)))?;
+        removal.after.as_ref().map_or_else(
+            || workspace.remove(removal.path),
+            |after| workspace.write(removal.path, after, Expect::Content(&removal.before)),
+        )?;
         account += &format!("Removed the standing instructions from {}.\n", removal.path);
     }
     if card.document.is_some() {

@@ -76,11 +76,14 @@ fn excerpt(document: &Document, span: Span, limit: usize) -> String {
 
 fn bridge_brief(workspace: &Workspace, path: &str, document: &Document) -> BridgeBrief {
     let bridge = Bridge::parse(document);
-    let section = |part: Part, limit: usize| bridge.said(part).map(|span| excerpt(document, span, limit)).unwrap_or_default();
+    let section =
+        |part: Part, limit: usize| bridge.said(part).map(|span| excerpt(document, span, limit)).unwrap_or_default();
     let plan = bridge.plan();
-    let open: Vec<Span> = plan.iter().filter(|item| item.progress != Some(Progress::Done)).map(|item| item.line).collect();
+    let open: Vec<Span> =
+        plan.iter().filter(|item| item.progress != Some(Progress::Done)).map(|item| item.line).collect();
     let decisions = Log::list(document, bridge.said(Part::Decisions).unwrap_or_default());
-    let decisions: Vec<Span> = decisions.blocks.iter().filter(|block| block.is_entry()).map(|block| block.title).collect();
+    let decisions: Vec<Span> =
+        decisions.blocks.iter().filter(|block| block.is_entry()).map(|block| block.title).collect();
     BridgeBrief {
         path: shown_path(path),
         title: bridge.title().map(|title| excerpt(document, Span::of(title, document.text()), 120)).unwrap_or_default(),
@@ -90,7 +93,10 @@ fn bridge_brief(workspace: &Workspace, path: &str, document: &Document) -> Bridg
         steps_done: plan.len() - open.len(),
         open_steps: open.iter().take(5).map(|line| excerpt(document, *line, 120)).collect(),
         next_action: section(Part::NextAction, 700),
-        newest_decisions: decisions[decisions.len().saturating_sub(3)..].iter().map(|line| excerpt(document, *line, 160)).collect(),
+        newest_decisions: decisions[decisions.len().saturating_sub(3)..]
+            .iter()
+            .map(|line| excerpt(document, *line, 160))
+            .collect(),
         open_questions: section(Part::OpenQuestions, 300),
         notes: section(Part::Notes, 300),
         git: workspace.git.as_ref().map(|git| Drift::of(&bridge, git)),
@@ -100,7 +106,11 @@ fn bridge_brief(workspace: &Workspace, path: &str, document: &Document) -> Bridg
 fn newest_entry((file, document): (&File, &Document)) -> Option<Quote> {
     let log = Log::read(document, &file.path, file.kind)?;
     let units = log.units();
-    let unit = if log.direction().unwrap_or(Direction::usual_for(&file.path)) == Direction::NewestFirst { units.first() } else { units.last() }?;
+    let unit = if log.direction().unwrap_or(Direction::usual_for(&file.path)) == Direction::NewestFirst {
+        units.first()
+    } else {
+        units.last()
+    }?;
     Some(Quote { path: shown_path(&file.path), text: excerpt(document, log.span_of(unit), 600) })
 }
 
@@ -108,8 +118,19 @@ fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
     let queue = Queue::new(&document.json().ok()?.root, Dialect::of(&file.path));
     let task = queue.next_task()?;
     let clean = |text: &str, limit: usize| printable(&shorten(&document.scanner().mask(text), limit));
-    let verify = task.check.map(|check| if document.secrets_in(check.value.span).is_empty() { check.value.texts().join("; ") } else { document.masked(check.value.span) });
-    Some(NextTask { path: shown_path(&file.path), id: clean(task.id.as_deref().unwrap_or_default(), 60), title: clean(task.title().unwrap_or_default(), 120), verify: clean(&verify.unwrap_or_default(), 400) })
+    let verify = task.check.map(|check| {
+        if document.secrets_in(check.value.span).is_empty() {
+            check.value.texts().join("; ")
+        } else {
+            document.masked(check.value.span)
+        }
+    });
+    Some(NextTask {
+        path: shown_path(&file.path),
+        id: clean(task.id.as_deref().unwrap_or_default(), 60),
+        title: clean(task.title().unwrap_or_default(), 120),
+        verify: clean(&verify.unwrap_or_default(), 400),
+    })
 }
 
 impl Brief {
@@ -119,14 +140,31 @@ impl Brief {
 
     pub fn of(workspace: &Workspace, loaded: &Loaded) -> Self {
         let outcome = loaded.check(Wanted::All);
-        let nearest = Card::open(workspace).ok().and_then(|card| Some(bridge_brief(workspace, &card.path, card.document.as_ref()?)));
-        let next = |(file, document): (&File, &Document)| Some(Quote { path: shown_path(&file.path), text: excerpt(document, Handoff { document }.section("Next")?.content, 600) });
+        let nearest = Card::open(workspace)
+            .ok()
+            .and_then(|card| Some(bridge_brief(workspace, &card.path, card.document.as_ref()?)));
+        let next = |(file, document): (&File, &Document)| {
+            Some(Quote {
+                path: shown_path(&file.path),
+                text: excerpt(document, Handoff { document }.section("Next")?.content, 600),
+            })
+        };
         let mut findings: Vec<_> = outcome.findings.iter().collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         Self {
             version: 1,
-            bridge: nearest.or_else(|| loaded.of_kind(Kind::Bridge).first().map(|(file, document)| bridge_brief(workspace, &file.path, document))),
-            newest_entry: loaded.of_kind(Kind::Progress).into_iter().chain(loaded.of_kind(Kind::Daily).into_iter().rev()).chain(loaded.of_kind(Kind::Decisions)).find_map(newest_entry),
+            bridge: nearest.or_else(|| {
+                loaded
+                    .of_kind(Kind::Bridge)
+                    .first()
+                    .map(|(file, document)| bridge_brief(workspace, &file.path, document))
+            }),
+            newest_entry: loaded
+                .of_kind(Kind::Progress)
+                .into_iter()
+                .chain(loaded.of_kind(Kind::Daily).into_iter().rev())
+                .chain(loaded.of_kind(Kind::Decisions))
+                .find_map(newest_entry),
             handoff_next: loaded.of_kind(Kind::Handoff).into_iter().find_map(next),
             next_task: loaded.of_kind(Kind::Tasks).into_iter().find_map(next_task),
             errors: outcome.count(Severity::Error),
@@ -144,7 +182,9 @@ impl Brief {
 fn item(formatter: &mut fmt::Formatter, label: &str, text: &str) -> fmt::Result {
     match text {
         "" => Ok(()),
-        _ if text.contains('\n') || text.starts_with("- ") => writeln!(formatter, "{label}:\n  {}", text.replace('\n', "\n  ")),
+        _ if text.contains('\n') || text.starts_with("- ") => {
+            writeln!(formatter, "{label}:\n  {}", text.replace('\n', "\n  "))
+        }
         _ => writeln!(formatter, "{label}: {text}"),
     }
 }
@@ -152,7 +192,10 @@ fn item(formatter: &mut fmt::Formatter, label: &str, text: &str) -> fmt::Result 
 impl Display for Brief {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         if !self.has_state {
-            return writeln!(formatter, "There is nothing to resume: no state files were found. `harness-lint init --help` shows how to start.");
+            return writeln!(
+                formatter,
+                "There is nothing to resume: no state files were found. `harness-lint init --help` shows how to start."
+            );
         }
         if let Some(bridge) = &self.bridge {
             writeln!(formatter, "Task: {} ({}, updated {})", bridge.title, bridge.path, bridge.last_updated)?;
@@ -164,7 +207,11 @@ impl Display for Brief {
             item(formatter, "Open questions", &bridge.open_questions)?;
             item(formatter, "Notes", &bridge.notes)?;
             if let Some(lines) = bridge.git.as_ref().map(Drift::lines) {
-                item(formatter, "Git", &if lines.is_empty() { "as the bridge says".to_owned() } else { lines.join("\n") })?;
+                item(
+                    formatter,
+                    "Git",
+                    &if lines.is_empty() { "as the bridge says".to_owned() } else { lines.join("\n") },
+                )?;
             }
             writeln!(formatter)?;
         }
@@ -175,7 +222,14 @@ impl Display for Brief {
             item(formatter, &format!("Next task ({})", task.path), &format!("{} {}", task.id, task.title))?;
             item(formatter, "  Verify", &task.verify)?;
         }
-        item(formatter, &format!("Open findings ({}, {})", count(self.errors, "error"), count(self.warnings, "warning")), &self.findings)?;
-        writeln!(formatter, "\nBefore changing anything, restate the goal and the next step in your own words, and wait for the user to confirm.")
+        item(
+            formatter,
+            &format!("Open findings ({}, {})", count(self.errors, "error"), count(self.warnings, "warning")),
+            &self.findings,
+        )?;
+        writeln!(
+            formatter,
+            "\nBefore changing anything, restate the goal and the next step in your own words, and wait for the user to confirm."
+        )
     }
 }

@@ -37,28 +37,72 @@ impl Drift {
         let clean = |text: &str| printable(&shorten(&scanner.mask(text), 120));
         let GitFacts { repo, branch, head } = git.facts();
         let base = bridge.head().and_then(|(_, id)| git.resolve(id));
-        let differs = |key: &str, actual: &str| if key == "head" && base.is_some() { base != git.head().ok().flatten() } else { bridge.value(key) != Some(actual) };
-        let fields = [("repo", repo), ("branch", branch), ("head", head)].into_iter().filter(|(key, actual)| differs(key, actual));
-        let discrepancies = fields.map(|(key, actual)| format!("{key}: bridge={} git={}", clean(bridge.value(key).unwrap_or_default()), clean(&actual))).collect();
+        let differs = |key: &str, actual: &str| {
+            if key == "head" && base.is_some() {
+                base != git.head().ok().flatten()
+            } else {
+                bridge.value(key) != Some(actual)
+            }
+        };
+        let fields = [("repo", repo), ("branch", branch), ("head", head)]
+            .into_iter()
+            .filter(|(key, actual)| differs(key, actual));
+        let discrepancies = fields
+            .map(|(key, actual)| {
+                format!("{key}: bridge={} git={}", clean(bridge.value(key).unwrap_or_default()), clean(&actual))
+            })
+            .collect();
         let ask = |arguments: &[&str]| git.ask(arguments).unwrap_or_default();
         let range = base.map(|base| format!("{base}..HEAD"));
-        let commits = range.iter().flat_map(|range| ask(&["log", "--format=%h %s", &format!("-{MOST_COMMITS}"), range]).lines().map(clean).collect::<Vec<_>>()).collect();
+        let commits = range
+            .iter()
+            .flat_map(|range| {
+                ask(&["log", "--format=%h %s", &format!("-{MOST_COMMITS}"), range])
+                    .lines()
+                    .map(clean)
+                    .collect::<Vec<_>>()
+            })
+            .collect();
         let touched = bridge.touched().into_iter().take(MOST_FILES).map(|(span, _)| {
             let path = document.masked(span);
-            let diff = base.map(|base| ask(&["diff", "--no-ext-diff", "--shortstat", &base.to_string(), "--", &path])).unwrap_or_default();
+            let diff = base
+                .map(|base| ask(&["diff", "--no-ext-diff", "--shortstat", &base.to_string(), "--", &path]))
+                .unwrap_or_default();
             Touched { diff: clean(&diff), status: clean(&ask(&["status", "--short", "--", &path])), path: clean(&path) }
         });
-        Self { discrepancies, commits_since: range.and_then(|range| ask(&["rev-list", "--count", &range]).parse().ok()), commits, touched: touched.collect() }
+        Self {
+            discrepancies,
+            commits_since: range.and_then(|range| ask(&["rev-list", "--count", &range]).parse().ok()),
+            commits,
+            touched: touched.collect(),
+        }
     }
 
     /// One line for each difference.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.discrepancies.iter().filter(|line| !line.starts_with("head") || self.commits_since.is_none_or(|since| since == 0)).cloned().collect();
+        let mut lines: Vec<String> = self
+            .discrepancies
+            .iter()
+            .filter(|line| !line.starts_with("head") || self.commits_since.is_none_or(|since| since == 0))
+            .cloned()
+            .collect();
         if let Some(since @ 1..) = self.commits_since {
-            lines.push(format!("{} since the bridge: {}", count(since, "commit"), shorten(&self.commits.join("; "), 400)));
+            lines.push(format!(
+                "{} since the bridge: {}",
+                count(since, "commit"),
+                shorten(&self.commits.join("; "), 400)
+            ));
         }
-        let changed: Vec<&str> = self.touched.iter().filter(|file| !file.diff.is_empty() || !file.status.is_empty()).map(|file| file.path.as_str()).collect();
-        lines.extend((!changed.is_empty()).then(|| format!("touched files that differ from its head: {}", shorten(&changed.join(", "), 400))));
+        let changed: Vec<&str> = self
+            .touched
+            .iter()
+            .filter(|file| !file.diff.is_empty() || !file.status.is_empty())
+            .map(|file| file.path.as_str())
+            .collect();
+        lines.extend(
+            (!changed.is_empty())
+                .then(|| format!("touched files that differ from its head: {}", shorten(&changed.join(", "), 400))),
+        );
         lines
     }
 }

@@ -27,7 +27,14 @@ pub(crate) enum Agent {
 const CURSOR_OPENING: &str = "---\nalwaysApply: true\n---\n";
 /// Claude Code stops reading `AGENTS.md` once a `CLAUDE.md` exists, unless that imports it.
 const IMPORT_OPENING: &str = "@AGENTS.md\n";
-const BRIDGE_FILES: [&str; 6] = ["CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursor/rules/harness-bridge.mdc", ".cursor/rules/harness-bridge.md"];
+const BRIDGE_FILES: [&str; 6] = [
+    "CLAUDE.md",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "GEMINI.md",
+    ".cursor/rules/harness-bridge.mdc",
+    ".cursor/rules/harness-bridge.md",
+];
 
 /// The agent's file, and what a new one starts with.
 pub(super) fn file_for(workspace: &Workspace, agent: Agent, prompt: Prompt) -> (String, &'static str) {
@@ -39,7 +46,9 @@ pub(super) fn file_for(workspace: &Workspace, agent: Agent, prompt: Prompt) -> (
     };
     match agent {
         Agent::Claude => ("CLAUDE.md".to_owned(), if workspace.exists("AGENTS.md") { IMPORT_OPENING } else { "" }),
-        Agent::Codex => (if workspace.exists("AGENTS.override.md") { "AGENTS.override.md" } else { "AGENTS.md" }.to_owned(), ""),
+        Agent::Codex => {
+            (if workspace.exists("AGENTS.override.md") { "AGENTS.override.md" } else { "AGENTS.md" }.to_owned(), "")
+        }
         Agent::Gemini => ("GEMINI.md".to_owned(), ""),
         Agent::Cursor => (format!(".cursor/rules/harness-{topic}.mdc"), CURSOR_OPENING),
     }
@@ -53,7 +62,11 @@ pub(super) fn append(workspace: &Workspace, (path, opening): (String, &str), mar
         return Ok(format!("{path} already has the instructions.\n"));
     }
     let end = old.text.len();
-    workspace.write(&path, &Edit::apply(&old, vec![Edit::insert(end, format!("{}{text}", gap_before(&old.text, end, true)))]), before.as_ref().into())?;
+    workspace.write(
+        &path,
+        &Edit::apply(&old, vec![Edit::insert(end, format!("{}{text}", gap_before(&old.text, end, true)))]),
+        before.as_ref().into(),
+    )?;
     Ok(format!("Added the standing instructions to {path}.\n"))
 }
 
@@ -73,14 +86,25 @@ pub(super) struct Removal {
 
 pub(super) fn bridge_removals(workspace: &Workspace) -> Vec<Removal> {
     let remove = |path: &'static str| {
-        let before = workspace.read(path).filter(|source| source.defect.is_none() && !workspace.root.join(path).is_symlink())?;
+        let before =
+            workspace.read(path).filter(|source| source.defect.is_none() && !workspace.root.join(path).is_symlink())?;
         let (text, ours) = (&before.text, before.native(Prompt::Maintainer.text()));
         let headings = Outline::parse(text, 0).headings;
         let at = headings.iter().position(|heading| &text[heading.span] == Prompt::Maintainer.heading())?;
         let (start, is_ours) = (headings[at].span.start, text[headings[at].span.start..].starts_with(ours.as_ref()));
-        let end = if is_ours { start + ours.len() } else { headings[at + 1..].iter().find(|next| next.level <= 2 && next.is_atx).map_or(text.len(), |next| next.span.start) };
+        let end = if is_ours {
+            start + ours.len()
+        } else {
+            headings[at + 1..]
+                .iter()
+                .find(|next| next.level <= 2 && next.is_atx)
+                .map_or(text.len(), |next| next.span.start)
+        };
         // The blank line that was put before it goes too.
-        let above = text[..start].strip_suffix(before.native("\n").as_ref()).filter(|above| is_ours && above.ends_with('\n')).map_or(start, str::len);
+        let above = text[..start]
+            .strip_suffix(before.native("\n").as_ref())
+            .filter(|above| is_ours && above.ends_with('\n'))
+            .map_or(start, str::len);
         let after = Edit::apply(&before, vec![Edit::delete(Span::new(above, end))]);
         let is_bare = ["", CURSOR_OPENING.trim(), IMPORT_OPENING.trim()].contains(&after.text.trim());
         Some(Removal { path, after: (!is_bare).then_some(after), before: before.clone(), is_ours })

@@ -23,8 +23,14 @@ use crate::model::{File, NoRepository, Project};
 pub(crate) fn vet(files: Vec<File>, policy: &Policy) -> Result<()> {
     let outcome = engine::check(&Project::new(files, &NoRepository), policy, Wanted::New);
     match outcome.findings.iter().find(|finding| finding.severity == Severity::Error) {
-        Some(finding) if finding.rule == "secret" => Err(Error::new("nothing was written: the text holds a credential [secret]").help("Name the variable that holds it instead.")),
-        Some(finding) => Err(Error::new(format!("nothing was written: in {}, {} [{}]", finding.path, finding.message, finding.rule)).help(&finding.help)),
+        Some(finding) if finding.rule == "secret" => {
+            Err(Error::new("nothing was written: the text holds a credential [secret]")
+                .help("Name the variable that holds it instead."))
+        }
+        Some(finding) => {
+            Err(Error::new(format!("nothing was written: in {}, {} [{}]", finding.path, finding.message, finding.rule))
+                .help(&finding.help))
+        }
         None => Ok(()),
     }
 }

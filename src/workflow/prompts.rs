@@ -56,9 +56,17 @@ fn every_template_in_a_prompt_passes_the_linter() {
         for fence in crate::syntax::fence::fences(prompt.text()).0 {
             let (opening, rest) = prompt.text()[fence].split_once('\n').unwrap();
             let Some((_, path)) = opening.split_once(' ') else { continue };
-            assert_eq!(crate::testing::findings_in(path, rest.trim_end().trim_end_matches('`')), [""; 0], "{prompt:?}: {path}");
+            assert_eq!(
+                crate::testing::findings_in(path, rest.trim_end().trim_end_matches('`')),
+                [""; 0],
+                "{prompt:?}: {path}"
+            );
             linted.push(path);
         }
     }
-    assert!([".harness/bridge.md", "state/handoff_latest.md", "tasks.json", "progress.md"].iter().all(|path| linted.contains(path)));
+    assert!(
+        [".harness/bridge.md", "state/handoff_latest.md", "tasks.json", "progress.md"]
+            .iter()
+            .all(|path| linted.contains(path))
+    );
 }

@@ -20,17 +20,30 @@ pub(crate) fn write(workspace: &Workspace, repairs: Repairs) -> Result<Repaired>
     for Repair { path, before, after, titles, copy_of } in repairs.files {
         if unsaved.contains(&path) {
             continue;
-        } else if let Err(error) = workspace.write(&path, &after.source, before.as_ref().map(|before| &before.source).into()) {
+        } else if let Err(error) =
+            workspace.write(&path, &after.source, before.as_ref().map(|before| &before.source).into())
+        {
             failures.push(error.to_string());
             unsaved.extend(copy_of);
             continue;
         }
-        let titles: Vec<String> = titles.into_iter().map(|(title, times)| if times == 1 { title } else { format!("{title} ({times} times)") }).collect();
-        repaired.account += &format!("{} {}: {}.\n", if copy_of.is_some() { "Created" } else { "Fixed" }, shown_path(&path), titles.join("; "));
+        let titles: Vec<String> = titles
+            .into_iter()
+            .map(|(title, times)| if times == 1 { title } else { format!("{title} ({times} times)") })
+            .collect();
+        repaired.account += &format!(
+            "{} {}: {}.\n",
+            if copy_of.is_some() { "Created" } else { "Fixed" },
+            shown_path(&path),
+            titles.join("; ")
+        );
         repaired.written.push(path);
     }
     match failures.is_empty() {
         true => Ok(repaired),
-        false => Err(Error::new(failures.join("; ")).help(format!("{}What could not be written is as it was. Remove the cause, and run the fix again.", repaired.account))),
+        false => Err(Error::new(failures.join("; ")).help(format!(
+            "{}What could not be written is as it was. Remove the cause, and run the fix again.",
+            repaired.account
+        ))),
     }
 }

@@ -28,7 +28,10 @@ fn is_one_of(name: &str, names: &[&str]) -> bool {
 
 /// Whether other state files are to be expected beside a file of this name.
 pub(super) fn is_anchor(name: &str) -> bool {
-    is_one_of(name, &PROGRESS) || is_one_of(name, &DECISIONS) || is_one_of(name, &QUEUES) || name.eq_ignore_ascii_case(HANDOFF)
+    is_one_of(name, &PROGRESS)
+        || is_one_of(name, &DECISIONS)
+        || is_one_of(name, &QUEUES)
+        || name.eq_ignore_ascii_case(HANDOFF)
 }
 
 pub(super) fn is_left_out(path: &str) -> bool {
@@ -48,7 +51,9 @@ pub(crate) fn may_be_state(path: &str) -> bool {
             || is_one_of(split_extension(name).0, &["preferences", "rejection_log"])
             || ends_with_ignoring_case(name, "-archive.md")
     };
-    folders.any(|folder| is_in(folder, &["wiki", "raw"])) || (name.len() >= 7 && is_known()) || is_in(parent, &[ARCHIVE_FOLDER, "daily", "state", ".harness"])
+    folders.any(|folder| is_in(folder, &["wiki", "raw"]))
+        || (name.len() >= 7 && is_known())
+        || is_in(parent, &[ARCHIVE_FOLDER, "daily", "state", ".harness"])
 }
 
 /// A file's version in the base, and now.
@@ -95,16 +100,31 @@ impl Classifier<'_> {
         if let Some(kind) = self.in_vault(&lower) {
             return Ok(kind);
         }
-        let declares_bridge = |document: &Document| crate::syntax::frontmatter::find(document.text()).is_some_and(|block| document.text()[block.content].contains("harness-bridge/"));
+        let declares_bridge = |document: &Document| {
+            crate::syntax::frontmatter::find(document.text())
+                .is_some_and(|block| document.text()[block.content].contains("harness-bridge/"))
+        };
         let is_page = extension == ".md" && stem != "readme" && !ends_with_ignoring_case(name, "-archive.md");
         Ok(Some(match name {
-            "bridge.md" if here_name == ".harness" || is_named || self.either_version(path, declares_bridge)? => Kind::Bridge,
+            "bridge.md" if here_name == ".harness" || is_named || self.either_version(path, declares_bridge)? => {
+                Kind::Bridge
+            }
             HANDOFF => Kind::Handoff,
             "async_tasks.yaml" => Kind::Ledger,
             _ if here_name == ARCHIVE_FOLDER && extension == ".md" && stem != "readme" => Kind::Archive,
-            _ if PROGRESS.contains(&name) && self.deciding_version(path, |document| Log::parse(document, Kind::Progress).is_status_page())? => Kind::StatusPage,
+            _ if PROGRESS.contains(&name)
+                && self.deciding_version(path, |document| Log::parse(document, Kind::Progress).is_status_page())? =>
+            {
+                Kind::StatusPage
+            }
             _ if PROGRESS.contains(&name) => Kind::Progress,
-            "decisions.md" if !USUAL_FOLDERS.contains(&here) && self.deciding_version(path, |document| !Log::parse(document, Kind::Decisions).has_labels())? => Kind::Notes,
+            "decisions.md"
+                if !USUAL_FOLDERS.contains(&here)
+                    && self
+                        .deciding_version(path, |document| !Log::parse(document, Kind::Decisions).has_labels())? =>
+            {
+                Kind::Notes
+            }
             _ if DECISIONS.contains(&name) => Kind::Decisions,
             _ if QUEUES.contains(&name) && self.is_queue(path, here)? => Kind::Tasks,
             "init.sh" if self.has_queue(folder(path), here)? => Kind::InitScript,
@@ -113,10 +133,24 @@ impl Classifier<'_> {
             _ if is_named && extension == ".md" && self.either_version(path, declares_bridge)? => Kind::Bridge,
             _ if !TEXT_EXTENSIONS.contains(&extension) => return Ok(None),
             "known-issues.md" if self.has_state(here) => Kind::KnownIssues,
-            _ if stem == "rejection_log" && [".md", ".json"].contains(&extension) && self.has_state(here) => Kind::Rejections,
-            _ if (NOTES.contains(&name) || stem == "preferences" || stem == "rejection_log" || here_name == "state") && self.has_state(here) => Kind::Notes,
+            _ if stem == "rejection_log" && [".md", ".json"].contains(&extension) && self.has_state(here) => {
+                Kind::Rejections
+            }
+            _ if (NOTES.contains(&name)
+                || stem == "preferences"
+                || stem == "rejection_log"
+                || here_name == "state")
+                && self.has_state(here) =>
+            {
+                Kind::Notes
+            }
             // Another product keeps its pipelines as YAML in `.harness/`.
-            _ if here_name == ".harness" && !crate::kind::is_yaml(name) && (self.has(here, &["bridge.md"]) || self.has_state(here)) => Kind::Notes,
+            _ if here_name == ".harness"
+                && !crate::kind::is_yaml(name)
+                && (self.has(here, &["bridge.md"]) || self.has_state(here)) =>
+            {
+                Kind::Notes
+            }
             _ => return Ok(None),
         }))
     }
@@ -130,12 +164,15 @@ impl Classifier<'_> {
             });
         }
         let mut raw_folders = lower.match_indices("raw/").filter(|(at, _)| *at == 0 || lower[..*at].ends_with('/'));
-        raw_folders.any(|(at, _)| self.is_vault(&format!("{}wiki/", &lower[..at]))).then(|| (!file_name(lower).starts_with('.')).then_some(Kind::Immutable))
+        raw_folders
+            .any(|(at, _)| self.is_vault(&format!("{}wiki/", &lower[..at])))
+            .then(|| (!file_name(lower).starts_with('.')).then_some(Kind::Immutable))
     }
 
     fn is_queue(&self, path: &str, here: &str) -> Result<bool> {
         let dialect = Dialect::of(path);
-        let has_companions = dialect == Dialect::Native && self.has(here, &["progress.md"]) && self.has(here, &["init.sh"]);
+        let has_companions =
+            dialect == Dialect::Native && self.has(here, &["progress.md"]) && self.has(here, &["init.sh"]);
         Ok(has_companions || self.either_version(path, |document| queue::has_evidence(document.text(), dialect))?)
     }
 
@@ -151,9 +188,18 @@ impl Classifier<'_> {
     /// Whether this is the `<stem>-archive.md` of a log.
     fn is_rotated(&self, path: &str, lower: &str) -> bool {
         lower.strip_suffix("-archive.md").is_some_and(|stem| {
-            let has_log_name = PROGRESS.iter().chain(&DECISIONS).chain(&["rejection_log.md"]).any(|log| split_extension(log).0 == file_name(stem));
-            let is_daily = ends_with_ignoring_case(folder(stem), "daily/") && self.has_state(folder(folder(stem).trim_end_matches('/')));
-            has_log_name || is_daily || TEXT_EXTENSIONS.iter().chain(&[".log", ""]).any(|extension| (self.declared)(&format!("{}{extension}", &path[..stem.len()])).is_some_and(Kind::is_log))
+            let has_log_name = PROGRESS
+                .iter()
+                .chain(&DECISIONS)
+                .chain(&["rejection_log.md"])
+                .any(|log| split_extension(log).0 == file_name(stem));
+            let is_daily = ends_with_ignoring_case(folder(stem), "daily/")
+                && self.has_state(folder(folder(stem).trim_end_matches('/')));
+            has_log_name
+                || is_daily
+                || TEXT_EXTENSIONS.iter().chain(&[".log", ""]).any(|extension| {
+                    (self.declared)(&format!("{}{extension}", &path[..stem.len()])).is_some_and(Kind::is_log)
+                })
         })
     }
 }

@@ -19,9 +19,13 @@ impl Workspace {
     pub(super) fn real_path(&self, path: &str) -> std::result::Result<PathBuf, String> {
         let full = self.root.join(path);
         let existing = full.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.root);
-        let real = dunce::canonicalize(existing).map_err(|error| if is_absent(&error) { "it is a link to nothing".to_owned() } else { error.to_string() })?;
+        let real = dunce::canonicalize(existing).map_err(|error| {
+            if is_absent(&error) { "it is a link to nothing".to_owned() } else { error.to_string() }
+        })?;
         match (real.strip_prefix(&self.root), full.strip_prefix(existing)) {
-            (Ok(inside), Ok(rest)) if !inside.starts_with(".git") && !rest.iter().any(|part| part == "..") => Ok(if rest == Path::new("") { real } else { real.join(rest) }),
+            (Ok(inside), Ok(rest)) if !inside.starts_with(".git") && !rest.iter().any(|part| part == "..") => {
+                Ok(if rest == Path::new("") { real } else { real.join(rest) })
+            }
             _ => Err(OUTSIDE.to_owned()),
         }
     }
@@ -36,12 +40,16 @@ impl Workspace {
         let metadata = fs::metadata(&real).map_err(refused)?;
         if !metadata.is_file() {
             // Opening a FIFO would wait for ever.
-            return Err(Defect::Refused(if metadata.is_dir() { "it is a folder" } else { "it is not an ordinary file" }.to_owned()));
+            return Err(Defect::Refused(
+                if metadata.is_dir() { "it is a folder" } else { "it is not an ordinary file" }.to_owned(),
+            ));
         } else if metadata.len() > MAX_FILE_BYTES {
             return Err(Defect::TooLarge { id: None });
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        fs::File::open(&real).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(refused)?;
+        fs::File::open(&real)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(refused)?;
         Ok(Some(bytes))
     }
 
@@ -52,8 +60,12 @@ impl Workspace {
     /// As `read`, for a file that is to be edited: one that is not sound text is an error.
     pub fn read_text(&self, path: &str) -> Result<Option<Source>> {
         match self.read(path) {
-            Some(Source { defect: Some(Defect::Refused(reason)), .. }) => Err(Error::new(format!("cannot read {path}: {reason}"))),
-            Some(Source { defect: Some(_), .. }) => Err(Error::new(format!("cannot read {path}: it is not UTF-8 or UTF-16 text within the size limit"))),
+            Some(Source { defect: Some(Defect::Refused(reason)), .. }) => {
+                Err(Error::new(format!("cannot read {path}: {reason}")))
+            }
+            Some(Source { defect: Some(_), .. }) => {
+                Err(Error::new(format!("cannot read {path}: it is not UTF-8 or UTF-16 text within the size limit")))
+            }
             sound => Ok(sound),
         }
     }
@@ -65,14 +77,20 @@ impl Workspace {
     /// The paths in `folder`, which ends in `/` or is empty, each with whether it is a folder itself.
     pub fn list(&self, folder: &str) -> Vec<(String, bool)> {
         let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| Some((format!("{folder}{}", entry.file_name().to_str()?), entry.file_type().ok()?.is_dir()))).collect()
+        entries
+            .filter_map(|entry| {
+                Some((format!("{folder}{}", entry.file_name().to_str()?), entry.file_type().ok()?.is_dir()))
+            })
+            .collect()
     }
 
     /// Every file under `folder`. Links to folders are not followed.
     pub fn list_deep(&self, folder: &str) -> Vec<String> {
         let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(folder) = folders.pop() {
-            for (path, is_folder) in self.list(&folder).into_iter().filter(|(path, _)| !crate::kind::file_name(path).starts_with('.')) {
+            for (path, is_folder) in
+                self.list(&folder).into_iter().filter(|(path, _)| !crate::kind::file_name(path).starts_with('.'))
+            {
                 if is_folder { folders.push(path + "/") } else { files.push(path) }
             }
         }

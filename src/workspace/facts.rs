@@ -32,8 +32,23 @@ pub(crate) struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn new(workspace: &'a Workspace, view: View, index: Option<gix::index::File>, state: BTreeSet<String>, scanner: Rc<Scanner>) -> Self {
-        Self { workspace, view, index, state, scanner, changed: OnceCell::new(), relations: RefCell::default(), past_paths: OnceCell::new() }
+    pub(super) fn new(
+        workspace: &'a Workspace,
+        view: View,
+        index: Option<gix::index::File>,
+        state: BTreeSet<String>,
+        scanner: Rc<Scanner>,
+    ) -> Self {
+        Self {
+            workspace,
+            view,
+            index,
+            state,
+            scanner,
+            changed: OnceCell::new(),
+            relations: RefCell::default(),
+            past_paths: OnceCell::new(),
+        }
     }
 
     /// The commits that the view builds on, newest first.
@@ -45,7 +60,9 @@ impl<'a> Facts<'a> {
     }
 
     fn find_changed(&self, git: &Git) -> Result<Vec<Rc<Document>>> {
-        let wanted = |path: &str| PROSE.contains(&split_extension(path).1.to_ascii_lowercase().as_str()) && !self.state.contains(path);
+        let wanted = |path: &str| {
+            PROSE.contains(&split_extension(path).1.to_ascii_lowercase().as_str()) && !self.state.contains(path)
+        };
         let (mut base, mut present) = (Listing::new(), Listing::new());
         match (self.view.now, &self.index) {
             (Side::Commit(id), _) => git.list_tree(git.commit(id)?.tree, "", &wanted, None, &mut present)?,
@@ -53,15 +70,25 @@ impl<'a> Facts<'a> {
             _ => {}
         }
         if let Some(parent) = self.view.parents.first() {
-            git.list_tree(git.commit(*parent)?.tree, "", &wanted, self.index.as_ref().and_then(|index| Some((index.tree()?, &present))), &mut base)?;
+            git.list_tree(
+                git.commit(*parent)?.tree,
+                "",
+                &wanted,
+                self.index.as_ref().and_then(|index| Some((index.tree()?, &present))),
+                &mut base,
+            )?;
         }
         let mut documents = Vec::new();
         for (path, entry) in present.iter().filter(|(_, entry)| !entry.is_link) {
             let old = base.get(path).map(|old| old.id);
             let source = match self.view.now {
-                Side::Disk if !entry.is_sparse && !self.workspace.matches_stat(path, entry) => {
-                    self.workspace.read_bytes(path).ok().flatten().filter(|bytes| git.blob_id(bytes) != old).map(crate::source::Source::decode)
-                }
+                Side::Disk if !entry.is_sparse && !self.workspace.matches_stat(path, entry) => self
+                    .workspace
+                    .read_bytes(path)
+                    .ok()
+                    .flatten()
+                    .filter(|bytes| git.blob_id(bytes) != old)
+                    .map(crate::source::Source::decode),
                 _ if old != Some(entry.id) && !entry.is_intended => Some(git.blob(entry.id)?),
                 _ => None,
             };
@@ -81,14 +108,24 @@ impl<'a> Facts<'a> {
                 return Some(Relation::Ancestor { commits_since });
             }
             commits_since += 1;
-            queue.extend(git.commit(id).ok()?.parents.into_iter().filter(|parent| !shallow.contains(&id) && seen.insert(*parent)));
+            queue.extend(
+                git.commit(id)
+                    .ok()?
+                    .parents
+                    .into_iter()
+                    .filter(|parent| !shallow.contains(&id) && seen.insert(*parent)),
+            );
         }
         let is_ancestor = !queue.is_empty() && tips.iter().any(|tip| git.merge_base(wanted, *tip) == Some(wanted));
         Some(if is_ancestor { Relation::Ancestor { commits_since } } else { unknown })
     }
 
     /// The first-parent history, as each commit's time and tree with its parent's tree.
-    fn lineage(&self, git: &'a Git, start: Option<ObjectId>) -> impl Iterator<Item = (Timestamp, [Option<ObjectId>; 2])> {
+    fn lineage(
+        &self,
+        git: &'a Git,
+        start: Option<ObjectId>,
+    ) -> impl Iterator<Item = (Timestamp, [Option<ObjectId>; 2])> {
         let mut next = start.and_then(|id| git.commit(id).ok());
         let shallow = git.shallow_commits();
         let mut id = start;
@@ -114,11 +151,16 @@ impl<'a> Facts<'a> {
 impl Repository for Facts<'_> {
     fn other_changed_files(&self) -> &[Rc<Document>] {
         // If they cannot be read, entries that moved there are reported as lost: never the other way round.
-        self.changed.get_or_init(|| self.workspace.git.as_ref().and_then(|git| self.find_changed(git).ok()).unwrap_or_default())
+        self.changed
+            .get_or_init(|| self.workspace.git.as_ref().and_then(|git| self.find_changed(git).ok()).unwrap_or_default())
     }
 
     fn relation(&self, commit: &str) -> Option<Relation> {
-        *self.relations.borrow_mut().entry(commit.to_owned()).or_insert_with(|| self.find_relation(self.workspace.git.as_ref()?, commit))
+        *self
+            .relations
+            .borrow_mut()
+            .entry(commit.to_owned())
+            .or_insert_with(|| self.find_relation(self.workspace.git.as_ref()?, commit))
     }
 
     fn exists(&self, path: &str) -> bool {
@@ -129,8 +171,14 @@ impl Repository for Facts<'_> {
         let git = self.workspace.git.as_ref()?;
         let needle = format!("/{path}/");
         let holds = |known: &str| known.contains(path) && format!("/{known}/").contains(&needle);
-        let is_tracked = self.index.as_ref().is_some_and(|index| index.entries().iter().any(|entry| std::str::from_utf8(entry.path(index)).is_ok_and(holds)));
-        Some(self.exists(path) || is_tracked || self.past_paths.get_or_init(|| self.find_past_paths(git)).as_ref()?.iter().any(|known| holds(known)))
+        let is_tracked = self.index.as_ref().is_some_and(|index| {
+            index.entries().iter().any(|entry| std::str::from_utf8(entry.path(index)).is_ok_and(holds))
+        });
+        Some(
+            self.exists(path)
+                || is_tracked
+                || self.past_paths.get_or_init(|| self.find_past_paths(git)).as_ref()?.iter().any(|known| holds(known)),
+        )
     }
 
     fn facts(&self) -> Option<GitFacts> {
@@ -144,23 +192,39 @@ impl Repository for Facts<'_> {
     fn committed_at(&self, path: &str) -> Option<Timestamp> {
         let git = self.workspace.git.as_ref()?;
         let version = |tree: Option<ObjectId>| git.child_at(tree?, path).ok()?;
-        self.lineage(git, self.view.parents.first().copied()).find(|(_, [parent, own])| version(*parent) != version(*own)).map(|(time, _)| time)
+        self.lineage(git, self.view.parents.first().copied())
+            .find(|(_, [parent, own])| version(*parent) != version(*own))
+            .map(|(time, _)| time)
     }
 
     fn instructions(&self) -> Option<String> {
-        let files = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules"].map(str::to_owned);
+        let files = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules"]
+            .map(str::to_owned);
         let rules = self.workspace.list_deep(".cursor/rules/").into_iter().filter(|path| path.ends_with(".mdc"));
-        Some(files.into_iter().chain(rules).filter_map(|path| self.workspace.read(&path)).map(|source| source.text).collect())
+        Some(
+            files
+                .into_iter()
+                .chain(rules)
+                .filter_map(|path| self.workspace.read(&path))
+                .map(|source| source.text)
+                .collect(),
+        )
     }
 }
 
 impl Git {
     pub fn facts(&self) -> GitFacts {
         let remote = self.setting("remote.origin.url");
-        let from_remote = remote.as_deref().and_then(|url| url.trim_end_matches('/').rsplit(['/', ':', '\\']).next()).map(|name| name.trim_end_matches(".git").to_owned());
+        let from_remote = remote
+            .as_deref()
+            .and_then(|url| url.trim_end_matches('/').rsplit(['/', ':', '\\']).next())
+            .map(|name| name.trim_end_matches(".git").to_owned());
         let from_folder = || self.root.file_name().map(|name| name.to_string_lossy().into_owned());
         GitFacts {
-            repo: from_remote.filter(|name| !name.is_empty() && !name.contains(['@', '?'])).or_else(from_folder).unwrap_or_else(|| "unknown".to_owned()),
+            repo: from_remote
+                .filter(|name| !name.is_empty() && !name.contains(['@', '?']))
+                .or_else(from_folder)
+                .unwrap_or_else(|| "unknown".to_owned()),
             branch: self.branch().unwrap_or_else(|| "HEAD".to_owned()),
             head: self.head().ok().flatten().map_or("unborn".to_owned(), |id| self.short_id(id)),
         }
@@ -169,7 +233,11 @@ impl Git {
     /// The shortest prefix, from 7 digits, that names the commit. One that YAML would read as a number is extended.
     pub fn short_id(&self, id: ObjectId) -> String {
         let full = id.to_string();
-        (7..full.len()).map(|length| &full[..length]).find(|short| short.parse::<f64>().is_err() && self.resolve(short) == Some(id)).unwrap_or(&full).to_owned()
+        (7..full.len())
+            .map(|length| &full[..length])
+            .find(|short| short.parse::<f64>().is_err() && self.resolve(short) == Some(id))
+            .unwrap_or(&full)
+            .to_owned()
     }
 
     pub fn is_dirty(&self, except: &str) -> Result<bool> {

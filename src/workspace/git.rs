@@ -50,9 +50,22 @@ impl Git {
     /// Runs the `git` program, and gives what it printed or else why it failed.
     pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
-        command.arg("--no-optional-locks").args(arguments).current_dir(&self.root).stdin(Stdio::null()).env("GIT_TERMINAL_PROMPT", "0");
+        command
+            .arg("--no-optional-locks")
+            .args(arguments)
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .env("GIT_TERMINAL_PROMPT", "0");
         let output = command.output().context(|| "cannot run git")?;
-        if output.status.success() { Ok(output.stdout) } else { Err(Error::new(format!("`git {}` failed: {}", arguments.join(" "), String::from_utf8_lossy(&output.stderr).trim()))) }
+        if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(Error::new(format!(
+                "`git {}` failed: {}",
+                arguments.join(" "),
+                String::from_utf8_lossy(&output.stderr).trim()
+            )))
+        }
     }
 
     /// As `run`, for text.
@@ -91,13 +104,15 @@ impl Git {
         let recorded = std::fs::read_to_string(self.folder().join("MERGE_HEAD")).unwrap_or_default();
         let mut heads: Vec<ObjectId> = recorded.lines().filter_map(|line| line.parse().ok()).collect();
         if heads.is_empty() {
-            heads.extend(std::env::vars_os().filter_map(|(name, _)| self.resolve(name.to_str()?.strip_prefix("GITHEAD_")?)));
+            heads.extend(
+                std::env::vars_os().filter_map(|(name, _)| self.resolve(name.to_str()?.strip_prefix("GITHEAD_")?)),
+            );
         }
         heads
     }
 
     pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Option<ObjectId> {
-        if one == other { Some(one) } else { self.repo.merge_base(one, other).ok().map(|id| id.detach()) }
+        if one == other { Some(one) } else { self.repo.merge_base(one, other).ok().flatten().map(|id| id.detach()) }
     }
 
     /// The commits whose parents a shallow clone lacks.
@@ -114,15 +129,24 @@ impl Git {
         match self.repo.try_find_object(id).context(unreadable)? {
             Some(mut object) if object.kind == kind => Ok(std::mem::take(&mut object.data)),
             // A partial clone fetches it from its own remote.
-            _ => self.run(&["cat-file", &kind.to_string(), &id.to_string()]).map_err(|_| Error::new(format!("the git object {id} is missing")).help("Run `git fsck`, or `git fetch --refetch` in a partial clone.")),
+            _ => self.run(&["cat-file", &kind.to_string(), &id.to_string()]).map_err(|_| {
+                Error::new(format!("the git object {id} is missing"))
+                    .help("Run `git fsck`, or `git fetch --refetch` in a partial clone.")
+            }),
         }
     }
 
     pub fn commit(&self, id: ObjectId) -> Result<Commit> {
         let data = self.object(id, ObjectKind::Commit)?;
-        let commit = gix::objs::CommitRef::from_bytes(&data, id.kind()).context(|| format!("cannot read the commit {id}"))?;
+        let commit =
+            gix::objs::CommitRef::from_bytes(&data, id.kind()).context(|| format!("cannot read the commit {id}"))?;
         let seconds = commit.committer().map(|committer| committer.seconds()).unwrap_or_default();
-        Ok(Commit { tree: commit.tree(), parents: commit.parents().collect(), time: Timestamp::from_second(seconds).unwrap_or_default(), subject: commit.message_summary().to_string() })
+        Ok(Commit {
+            tree: commit.tree(),
+            parents: commit.parents().collect(),
+            time: Timestamp::from_second(seconds).unwrap_or_default(),
+            subject: commit.message_summary().to_string(),
+        })
     }
 
     pub(super) fn blob_size(&self, id: ObjectId) -> Option<u64> {
@@ -143,10 +167,19 @@ impl Git {
 
     /// The index that a commit would be made from.
     pub(super) fn index(&self) -> Result<gix::index::File> {
-        let path = std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path));
+        let path =
+            std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path));
         // Verifying the checksum of a large index would take longer than all the rest.
         let skip_checksum = path.metadata().is_ok_and(|metadata| metadata.len() > 256 * 1024);
-        let index = gix::index::File::at_or_default(&path, self.repo.object_hash(), skip_checksum, gix::index::decode::Options::default());
-        index.map_err(|cause| Error::new(format!("cannot read the git index: {cause}")).help("If `git status` fails too, delete the index file and run `git reset`."))
+        let index = gix::index::File::at_or_default(
+            &path,
+            self.repo.object_hash(),
+            skip_checksum,
+            gix::index::decode::Options::default(),
+        );
+        index.map_err(|cause| {
+            Error::new(format!("cannot read the git index: {cause}"))
+                .help("If `git status` fails too, delete the index file and run `git reset`.")
+        })
     }
 }

@@ -31,15 +31,35 @@ pub(crate) struct Walk<'a> {
 
 impl Workspace {
     /// The commits that `tips` reach and `hidden` do not, judged by today's config.
-    pub fn walk(&self, tips: &[ObjectId], hidden: &[ObjectId], request: &Request, rules: &[&'static str]) -> Result<Walk<'_>> {
+    pub fn walk(
+        &self,
+        tips: &[ObjectId],
+        hidden: &[ObjectId],
+        request: &Request,
+        rules: &[&'static str],
+    ) -> Result<Walk<'_>> {
         let git = self.require_git("walking history")?;
         let policy = self.present_policy(request)?.restricted_to(rules);
         let shallow = git.shallow_commits();
-        let mut walk = Walk { workspace: self, git, policy, commits: Vec::new(), cut_off: Vec::new(), by_id: HashMap::default(), seen: HashSet::default(), last_blob: None };
-        let ids: Vec<ObjectId> = if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
+        let mut walk = Walk {
+            workspace: self,
+            git,
+            policy,
+            commits: Vec::new(),
+            cut_off: Vec::new(),
+            by_id: HashMap::default(),
+            seen: HashSet::default(),
+            last_blob: None,
+        };
+        let ids: Vec<ObjectId> =
+            if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
         for id in ids {
             let commit = walk.commit(id)?;
-            if shallow.contains(&id) && !commit.parents.is_empty() { walk.cut_off.push(id) } else { walk.commits.push((id, commit)) }
+            if shallow.contains(&id) && !commit.parents.is_empty() {
+                walk.cut_off.push(id)
+            } else {
+                walk.commits.push((id, commit))
+            }
         }
         Ok(walk)
     }
@@ -47,7 +67,12 @@ impl Workspace {
 
 impl Git {
     fn between(&self, tips: &[ObjectId], hidden: &[ObjectId]) -> Result<Vec<ObjectId>> {
-        let walk = self.repo.rev_walk(tips.iter().copied()).with_hidden(hidden.iter().copied()).all().context(|| "cannot walk history")?;
+        let walk = self
+            .repo
+            .rev_walk(tips.iter().copied())
+            .with_hidden(hidden.iter().copied())
+            .all()
+            .context(|| "cannot walk history")?;
         walk.map(|info| info.map(|info| info.id).context(|| "cannot walk history")).collect()
     }
 }
@@ -76,30 +101,46 @@ impl<'a> Walk<'a> {
     /// The newest commit that the walk builds on but does not hold.
     pub fn fork_point(&self) -> Option<ObjectId> {
         let walked: HashSet<ObjectId> = self.commits.iter().map(|(id, _)| *id).collect();
-        let outside = self.commits.iter().flat_map(|(_, commit)| &commit.parents).filter(|parent| !walked.contains(*parent));
-        outside.copied().reduce(|newest, other| if self.git.merge_base(newest, other) == Some(newest) { other } else { newest })
+        let outside =
+            self.commits.iter().flat_map(|(_, commit)| &commit.parents).filter(|parent| !walked.contains(*parent));
+        outside
+            .copied()
+            .reduce(|newest, other| if self.git.merge_base(newest, other) == Some(newest) { other } else { newest })
     }
 
     /// The commit and path at which the text that `finding` misses can still be read.
     pub fn earlier_version(&self, at: usize, change: &Loaded, finding: &Finding) -> Option<(ObjectId, String)> {
         let file = change.file(&finding.path)?;
         let path = file.past.renamed_from.as_ref().unwrap_or(&file.path);
-        let Version::Before(parent) = finding.related.as_ref().map_or(Version::Before(0), |related| related.version) else { return None };
+        let Version::Before(parent) = finding.related.as_ref().map_or(Version::Before(0), |related| related.version)
+        else {
+            return None;
+        };
         let wanted = &file.past.parents.get(parent)?.source;
-        let holds_it = |commit: &&ObjectId| self.git.file_at(**commit, path).is_ok_and(|source| source.as_ref() == Some(wanted));
+        let holds_it =
+            |commit: &&ObjectId| self.git.file_at(**commit, path).is_ok_and(|source| source.as_ref() == Some(wanted));
         let parents = &self.commits[at].1.parents;
-        parents.iter().filter(|_| parents.len() > 1).find(holds_it).or(parents.first()).map(|commit| (*commit, path.clone()))
+        parents
+            .iter()
+            .filter(|_| parents.len() > 1)
+            .find(holds_it)
+            .or(parents.first())
+            .map(|commit| (*commit, path.clone()))
     }
 
     /// The change that the commit at `at` made. `None` if it cannot have lost or leaked anything.
     pub fn change(&mut self, at: usize) -> Result<Option<Loaded<'a>>> {
         let (id, commit) = self.commits[at].clone();
-        let mut trees: Vec<Option<ObjectId>> = commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
+        let mut trees: Vec<Option<ObjectId>> =
+            commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
         trees.resize(trees.len().max(1), None);
         let mut changed: Vec<(String, [Option<ObjectId>; 2])> = Vec::new();
         for tree in trees {
-            let is_of_interest = |path: &str| may_be_state(path) || path == CONFIG_PATH || self.policy.now.declared_kind(path).is_some();
-            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, ids| changed.extend(is_of_interest(&path).then_some((path, ids))))?;
+            let is_of_interest =
+                |path: &str| may_be_state(path) || path == CONFIG_PATH || self.policy.now.declared_kind(path).is_some();
+            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, ids| {
+                changed.extend(is_of_interest(&path).then_some((path, ids)))
+            })?;
         }
         let mut is_harmless = true;
         for (path, ids) in &changed {
@@ -117,8 +158,15 @@ impl<'a> Walk<'a> {
             None => self.policy.clone(),
         };
         let view = View::new(self.git, Side::Commit(id), commit.parents.clone());
-        let loaded = self.workspace.load_with(&view, &Request { only: Some(only), ..Request::default() }, policy, None)?;
-        self.seen.extend(loaded.files.iter().filter(|file| file.kind.is_log() && !crate::kind::is_json(&file.path)).map(|file| file.path.clone()));
+        let loaded =
+            self.workspace.load_with(&view, &Request { only: Some(only), ..Request::default() }, policy, None)?;
+        self.seen.extend(
+            loaded
+                .files
+                .iter()
+                .filter(|file| file.kind.is_log() && !crate::kind::is_json(&file.path))
+                .map(|file| file.path.clone()),
+        );
         Ok(Some(loaded))
     }
 
@@ -135,7 +183,12 @@ impl<'a> Walk<'a> {
         let same = old.chunks(NEAR).zip(new.chunks(NEAR)).take_while(|(old, new)| old == new).count() * NEAR;
         let same = same.min(old.len()) + old.iter().zip(&new).skip(same).take_while(|(old, new)| old == new).count();
         let start = memchr::memrchr(b'\n', &old[..same]).map_or(0, |at| at + 1);
-        let Some(end) = (new.len() + start).checked_sub(old.len()).filter(|end| *end > start && new[*end - 1] == b'\n' && new[*end..] == old[start..]) else { return Ok(false) };
+        let Some(end) = (new.len() + start)
+            .checked_sub(old.len())
+            .filter(|end| *end > start && new[*end - 1] == b'\n' && new[*end..] == old[start..])
+        else {
+            return Ok(false);
+        };
         let around = String::from_utf8_lossy(&new[start.saturating_sub(NEAR)..new.len().min(end + NEAR)]);
         Ok(!around.contains('\0') && self.policy.scanner(true).scan(&around).is_empty())
     }

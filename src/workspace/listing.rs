@@ -46,8 +46,17 @@ impl Git {
         for entry in TreeRefIter::from_bytes(&data, tree.kind()) {
             let entry = entry.context(|| format!("cannot read the tree {tree}"))?;
             let id = entry.oid.to_owned();
-            if let Some(name) = entry.filename.to_str().ok().filter(|name| !entry.mode.is_commit() && !matches!(*name, ".." | ".git")) {
-                visit(name, if entry.mode.is_tree() { Child::Folder(id) } else { Child::File { id, is_link: entry.mode.is_link() } })?;
+            if let Some(name) =
+                entry.filename.to_str().ok().filter(|name| !entry.mode.is_commit() && !matches!(*name, ".." | ".git"))
+            {
+                visit(
+                    name,
+                    if entry.mode.is_tree() {
+                        Child::Folder(id)
+                    } else {
+                        Child::File { id, is_link: entry.mode.is_link() }
+                    },
+                )?;
             }
         }
         Ok(())
@@ -66,21 +75,43 @@ impl Git {
     }
 
     /// Lists a tree. Where the index's cache says that a folder is the same in both, `staged` is copied instead of reading it.
-    pub(super) fn list_tree(&self, tree: ObjectId, prefix: &str, wanted: Filter, staged: Option<(&CachedTree, &Listing)>, listing: &mut Listing) -> Result<()> {
+    pub(super) fn list_tree(
+        &self,
+        tree: ObjectId,
+        prefix: &str,
+        wanted: Filter,
+        staged: Option<(&CachedTree, &Listing)>,
+        listing: &mut Listing,
+    ) -> Result<()> {
         if let Some((_, staged)) = staged.filter(|(cached, _)| cached.num_entries.is_some() && cached.id == tree) {
-            let inside = staged.range(prefix.to_owned()..).take_while(|(path, _)| path.starts_with(prefix)).filter(|(_, entry)| !entry.is_intended);
+            let inside = staged
+                .range(prefix.to_owned()..)
+                .take_while(|(path, _)| path.starts_with(prefix))
+                .filter(|(_, entry)| !entry.is_intended);
             listing.extend(inside.map(|(path, entry)| (path.clone(), *entry)));
             return Ok(());
         } else if prefix.len() > 4096 {
             return Ok(());
         }
-        let cached: foldhash::HashMap<&[u8], &CachedTree> = staged.iter().flat_map(|(cached, _)| &cached.children).map(|child| (child.name.as_slice(), child)).collect();
+        let cached: foldhash::HashMap<&[u8], &CachedTree> = staged
+            .iter()
+            .flat_map(|(cached, _)| &cached.children)
+            .map(|child| (child.name.as_slice(), child))
+            .collect();
         let mut path = prefix.to_owned();
         self.children(tree, |name, child| {
             path.replace_range(prefix.len().., name);
             match child {
-                Child::Folder(id) => self.list_tree(id, &format!("{path}/"), wanted, staged.and_then(|(_, listing)| Some((*cached.get(name.as_bytes())?, listing))), listing)?,
-                Child::File { id, is_link } if wanted(&path) => _ = listing.insert(path.clone(), Entry::committed(id, is_link)),
+                Child::Folder(id) => self.list_tree(
+                    id,
+                    &format!("{path}/"),
+                    wanted,
+                    staged.and_then(|(_, listing)| Some((*cached.get(name.as_bytes())?, listing))),
+                    listing,
+                )?,
+                Child::File { id, is_link } if wanted(&path) => {
+                    _ = listing.insert(path.clone(), Entry::committed(id, is_link))
+                }
                 Child::File { .. } => {}
             }
             Ok(())
@@ -111,7 +142,12 @@ impl Git {
     }
 
     /// Calls `visit` with the path and the two ids of each file that differs between two trees.
-    pub(super) fn diff_trees(&self, trees: [Option<ObjectId>; 2], prefix: &str, visit: &mut dyn FnMut(String, [Option<ObjectId>; 2])) -> Result<()> {
+    pub(super) fn diff_trees(
+        &self,
+        trees: [Option<ObjectId>; 2],
+        prefix: &str,
+        visit: &mut dyn FnMut(String, [Option<ObjectId>; 2]),
+    ) -> Result<()> {
         if trees[0] == trees[1] || prefix.len() > 4096 {
             return Ok(());
         }
@@ -130,7 +166,11 @@ impl Git {
             if files[0] != files[1] {
                 visit(format!("{prefix}{name}"), files);
             }
-            self.diff_trees(pair.map(|child| if let Some(Child::Folder(id)) = child { Some(id) } else { None }), &format!("{prefix}{name}/"), visit)?;
+            self.diff_trees(
+                pair.map(|child| if let Some(Child::Folder(id)) = child { Some(id) } else { None }),
+                &format!("{prefix}{name}/"),
+                visit,
+            )?;
         }
         Ok(())
     }

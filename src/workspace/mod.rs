@@ -46,7 +46,9 @@ impl Workspace {
 
     /// The git repository, which `purpose` cannot do without.
     pub fn require_git(&self, purpose: &str) -> Result<&Git> {
-        self.git.as_ref().ok_or_else(|| Error::new(format!("{purpose} needs a git repository, and {} is not in one", self.root.display())))
+        self.git.as_ref().ok_or_else(|| {
+            Error::new(format!("{purpose} needs a git repository, and {} is not in one", self.root.display()))
+        })
     }
 
     /// `path`, which is from the root, as it must be typed in the starting folder.
@@ -70,7 +72,12 @@ impl Workspace {
                 other => absolute.push(other),
             }
         }
-        let resolved = || absolute.ancestors().find_map(|folder| Some(dunce::canonicalize(folder).ok()?.join(absolute.strip_prefix(folder).ok()?)).filter(|path| path.starts_with(&self.root)));
+        let resolved = || {
+            absolute.ancestors().find_map(|folder| {
+                Some(dunce::canonicalize(folder).ok()?.join(absolute.strip_prefix(folder).ok()?))
+                    .filter(|path| path.starts_with(&self.root))
+            })
+        };
         let inside = if absolute.starts_with(&self.root) { absolute.clone() } else { resolved()? };
         let parts: Option<Vec<&str>> = inside.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
         Some(parts?.join("/"))
@@ -79,9 +86,21 @@ impl Workspace {
 
 /// The nearest folder, from `start` upwards, that holds a config or state files. The home folder is never climbed into.
 fn root_without_git(start: &Path) -> PathBuf {
-    const MARKS: [&str; 8] = [CONFIG_PATH, ".harness/bridge.md", "state/handoff_latest.md", "state/decision-log.md", ".cursor/state", "tasks.json", "progress.md", "wiki/log.md"];
+    const MARKS: [&str; 8] = [
+        CONFIG_PATH,
+        ".harness/bridge.md",
+        "state/handoff_latest.md",
+        "state/decision-log.md",
+        ".cursor/state",
+        "tasks.json",
+        "progress.md",
+        "wiki/log.md",
+    ];
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    let is_too_high = |folder: &Path| folder != start && (Some(folder) == home.as_deref() || folder.parent().is_none() || folder == std::env::temp_dir());
+    let is_too_high = |folder: &Path| {
+        folder != start
+            && (Some(folder) == home.as_deref() || folder.parent().is_none() || folder == std::env::temp_dir())
+    };
     let mut folders = start.ancestors().take_while(|folder| !is_too_high(folder));
     folders.find(|folder| MARKS.iter().any(|mark| folder.join(mark).exists())).unwrap_or(start).to_owned()
 }

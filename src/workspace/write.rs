@@ -28,7 +28,11 @@ pub(crate) fn write_file(target: &Path, bytes: &[u8], expect: Expect) -> io::Res
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if bytes.starts_with(b"#!") { 0o777 } else { 0o666 }));
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if bytes.starts_with(b"#!") {
+        0o777
+    } else {
+        0o666
+    }));
     let mut draft = builder.prefix(".harness-lint-").tempfile_in(folder)?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
@@ -69,7 +73,9 @@ impl Workspace {
 
     /// Deletes a file, and then its folder if that is left empty.
     pub fn remove(&self, path: &str) -> Result<()> {
-        let folder = self.real_path(crate::kind::folder(path)).map_err(|reason| Error::new(format!("cannot delete {path}: {reason}")))?;
+        let folder = self
+            .real_path(crate::kind::folder(path))
+            .map_err(|reason| Error::new(format!("cannot delete {path}: {reason}")))?;
         fs::remove_file(folder.join(crate::kind::file_name(path))).context(|| format!("cannot delete {path}"))?;
         folder.ancestors().take_while(|folder| *folder != self.root).try_for_each(fs::remove_dir).ok();
         Ok(())
@@ -77,7 +83,12 @@ impl Workspace {
 
     /// A folder for the tool's own notes, outside the working tree.
     pub fn private_folder(&self) -> Result<PathBuf> {
-        let elsewhere = || std::env::temp_dir().join(format!("harness-lint-{:016x}", foldhash::quality::FixedState::default().hash_one((&self.root, std::env::home_dir()))));
+        let elsewhere = || {
+            std::env::temp_dir().join(format!(
+                "harness-lint-{:016x}",
+                foldhash::quality::FixedState::default().hash_one((&self.root, std::env::home_dir()))
+            ))
+        };
         let folder = self.git.as_ref().map_or_else(elsewhere, |git| git.folder().join("harness-lint"));
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -89,7 +100,8 @@ impl Workspace {
     /// Waits until no other run is editing this workspace. The lock ends with the returned file, or with the process.
     pub fn lock(&self) -> Result<fs::File> {
         // Unix can lock a folder, which also works where a sandbox makes `.git` read-only.
-        let file = if cfg!(unix) { fs::File::open(&self.root) } else { fs::File::create(self.private_folder()?.join("lock")) };
+        let file =
+            if cfg!(unix) { fs::File::open(&self.root) } else { fs::File::create(self.private_folder()?.join("lock")) };
         file.and_then(|file| file.lock().map(|()| file)).context(|| "cannot take the lock")
     }
 }
@@ -103,7 +115,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("progress.md");
         fs::write(&path, "the agent's text").unwrap();
-        assert!(write_file(&path, b"ours", Expect::Content(&"what we read".into())).unwrap_err().to_string().contains("changed"));
+        assert!(
+            write_file(&path, b"ours", Expect::Content(&"what we read".into()))
+                .unwrap_err()
+                .to_string()
+                .contains("changed")
+        );
         assert!(write_file(&path, b"ours", Expect::Nothing).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "the agent's text");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -20,11 +20,14 @@ pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Bas
     let git = workspace.require_git("the Action").map_err(|error| error.help("Run actions/checkout first."))?;
     let head = git.require("HEAD")?;
     let event: Value = match variable("GITHUB_EVENT_PATH") {
-        Some(path) => serde_json::from_slice(&std::fs::read(&path).context(|| "cannot read the event")?).context(|| "cannot read the event")?,
+        Some(path) => serde_json::from_slice(&std::fs::read(&path).context(|| "cannot read the event")?)
+            .context(|| "cannot read the event")?,
         None => Value::Null,
     };
     let text = |pointer: &str| event.pointer(pointer).and_then(Value::as_str);
-    let required = |pointer: &str| text(pointer).ok_or_else(|| Error::new(format!("the event has no `{pointer}`")).help("Set the `base` input."));
+    let required = |pointer: &str| {
+        text(pointer).ok_or_else(|| Error::new(format!("the event has no `{pointer}`")).help("Set the `base` input."))
+    };
     let remote = Remote { git, head };
     if let Some(revision) = asked_for {
         return found(remote.merge_base(revision)?, "the merge base with the `base` input");
@@ -34,12 +37,19 @@ pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Bas
         "pull_request" | "pull_request_target" => {
             let tip = required("/pull_request/head/sha")?;
             match git.commit(head)?.parents[..] {
-                _ if head.to_string() == tip => found(remote.merge_base(&format!("refs/heads/{}", required("/pull_request/base/ref")?))?, "where the pull request forked"),
+                _ if head.to_string() == tip => found(
+                    remote.merge_base(&format!("refs/heads/{}", required("/pull_request/base/ref")?))?,
+                    "where the pull request forked",
+                ),
                 // The event's own base can be stale; the first parent of the test merge is not.
-                [target, merged] if merged.to_string() == tip || variable("GITHUB_EVENT_NAME").as_deref() == Some("pull_request") => {
+                [target, merged]
+                    if merged.to_string() == tip
+                        || variable("GITHUB_EVENT_NAME").as_deref() == Some("pull_request") =>
+                {
                     found(remote.fetch(&target.to_string())?, "the branch that the pull request targets")
                 }
-                _ => Err(Error::new("the checkout is neither the pull request nor its merge").help("Check out the pull request, or set the `base` input.")),
+                _ => Err(Error::new("the checkout is neither the pull request nor its merge")
+                    .help("Check out the pull request, or set the `base` input.")),
             }
         }
         "push" => {
@@ -47,12 +57,22 @@ pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Bas
             let default_branch = || Ok(format!("refs/heads/{}", required("/repository/default_branch")?));
             match before {
                 Some(before) if event["forced"] != true => found(remote.fetch(before)?, "the branch before this push"),
-                _ if text("/ref") != Some(&default_branch()?) => found(remote.merge_base(&default_branch()?)?, "where the branch left the default one"),
+                _ if text("/ref") != Some(&default_branch()?) => {
+                    found(remote.merge_base(&default_branch()?)?, "where the branch left the default one")
+                }
                 Some(before) => found(remote.merge_base(before)?, "the last commit that the force push kept"),
-                None => Ok(Base { commit: None, account: "This is the first push, so there is no history to compare with.".to_owned() }),
+                None => Ok(Base {
+                    commit: None,
+                    account: "This is the first push, so there is no history to compare with.".to_owned(),
+                }),
             }
         }
-        other => Ok(Base { commit: Some(head), account: format!("History was not checked: a `{other}` event has no base. Set the `base` input to give it one.") }),
+        other => Ok(Base {
+            commit: Some(head),
+            account: format!(
+                "History was not checked: a `{other}` event has no base. Set the `base` input to give it one."
+            ),
+        }),
     }
 }
 
@@ -65,9 +85,18 @@ impl Remote<'_> {
     fn run_fetch(&self, depth: Option<&str>, names: &[&str]) -> Result<()> {
         // On a full clone, a depth would make it shallow.
         let is_shallow = self.git.ask(&["rev-parse", "--is-shallow-repository"])? == "true";
-        let arguments: Vec<&str> = ["fetch", "--quiet", "--no-tags"].into_iter().chain(depth.filter(|_| is_shallow)).chain(["--end-of-options", "origin"]).chain(names.iter().copied()).collect();
-        let help = "Give the job `contents: read` and keep the checkout's credentials, or check out with `fetch-depth: 0`.";
-        self.git.run(&arguments).map(drop).map_err(|cause| Error::new(format!("cannot fetch the base: {cause}")).help(help))
+        let arguments: Vec<&str> = ["fetch", "--quiet", "--no-tags"]
+            .into_iter()
+            .chain(depth.filter(|_| is_shallow))
+            .chain(["--end-of-options", "origin"])
+            .chain(names.iter().copied())
+            .collect();
+        let help =
+            "Give the job `contents: read` and keep the checkout's credentials, or check out with `fetch-depth: 0`.";
+        self.git
+            .run(&arguments)
+            .map(drop)
+            .map_err(|cause| Error::new(format!("cannot fetch the base: {cause}")).help(help))
     }
 
     fn parse(&self, arguments: &[&str]) -> Option<ObjectId> {

@@ -18,31 +18,48 @@ fn variable(name: &str) -> Option<String> {
 }
 
 fn switch(name: &str) -> Result<bool> {
-    variable(name).map_or(Ok(false), |value| value.to_lowercase().parse().context(|| format!("{name} must be true or false")))
+    variable(name)
+        .map_or(Ok(false), |value| value.to_lowercase().parse().context(|| format!("{name} must be true or false")))
 }
 
 /// Appends to the file that the runner names in this variable.
 fn append(name: &str, text: &str) -> Result<()> {
     let Some(path) = variable(name) else { return Ok(()) };
-    std::fs::OpenOptions::new().create(true).append(true).open(&path).and_then(|mut file| file.write_all(text.as_bytes())).context(|| format!("cannot write to {name}"))
+    std::fs::OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .context(|| format!("cannot write to {name}"))
 }
 
 pub(super) fn run() -> Result<Verdict> {
-    check().inspect_err(|error: &Error| _ = output::print(&format!("::error title=harness-lint::{}\n", github::escape_data(&error.plain()))))
+    check().inspect_err(|error: &Error| {
+        _ = output::print(&format!("::error title=harness-lint::{}\n", github::escape_data(&error.plain())))
+    })
 }
 
 fn check() -> Result<Verdict> {
     let base = base::find(&Workspace::here()?, variable("INPUT_BASE").as_deref())?;
     // Opened again, to see what was fetched.
     let workspace = Workspace::here()?;
-    let report = ReportOptions { format: Format::Github, strict: switch("INPUT_STRICT")?, config: variable("INPUT_CONFIG").map(Into::into), ..ReportOptions::default() };
+    let report = ReportOptions {
+        format: Format::Github,
+        strict: switch("INPUT_STRICT")?,
+        config: variable("INPUT_CONFIG").map(Into::into),
+        ..ReportOptions::default()
+    };
     let request = Request { named: Vec::from_iter(workspace.relative(Path::new("."))), ..report.request()? };
     let view = View { now: Side::Disk, parents: Vec::from_iter(base.commit), ancestor: None };
-    let outcome = workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Wanted::New } else { Wanted::All });
+    let outcome =
+        workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Wanted::New } else { Wanted::All });
     if let Some(path) = variable("INPUT_SARIF_FILE") {
         std::fs::write(&path, sarif::render(&outcome)).context(|| format!("cannot write {path}"))?;
     }
-    append("GITHUB_OUTPUT", &format!("errors={}\nwarnings={}\n", outcome.count(Severity::Error), outcome.count(Severity::Warning)))?;
+    append(
+        "GITHUB_OUTPUT",
+        &format!("errors={}\nwarnings={}\n", outcome.count(Severity::Error), outcome.count(Severity::Warning)),
+    )?;
     append("GITHUB_STEP_SUMMARY", &github::job_summary(&outcome, &base.account))?;
     report.print(&outcome, &format!("{}\n{}", base.account, output::summary(&outcome)))
 }

@@ -10,16 +10,29 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
     let git = workspace.require_git("this hook")?;
     let request = report.request()?;
     let (outcome, repairs) = match super::framework_range() {
-        Some((from, to)) if !fix => (workspace.load(&View::since(&workspace, Side::Commit(git.require(&to)?), &from)?, &request)?.check(Wanted::New), String::new()),
+        Some((from, to)) if !fix => (
+            workspace
+                .load(&View::since(&workspace, Side::Commit(git.require(&to)?), &from)?, &request)?
+                .check(Wanted::New),
+            String::new(),
+        ),
         range => {
             // Outside a commit and with nothing staged, as under `--all-files`, a check of the index would pass vacuously.
-            let staged = range.is_none() && (std::env::var_os("GIT_INDEX_FILE").is_some() || git.run(&["diff", "--cached", "--quiet"]).is_err());
-            let options = CheckOptions { staged, only_new: staged || range.is_some(), base: range.map(|(from, _)| from), fix, ..CheckOptions::default() };
+            let staged = range.is_none()
+                && (std::env::var_os("GIT_INDEX_FILE").is_some() || git.run(&["diff", "--cached", "--quiet"]).is_err());
+            let options = CheckOptions {
+                staged,
+                only_new: staged || range.is_some(),
+                base: range.map(|(from, _)| from),
+                fix,
+                ..CheckOptions::default()
+            };
             check::perform(&workspace, &request, &options)?
         }
     };
     // Files that are not staged are no part of a commit, so they are not worth a line on every one.
-    let has_gaps = outcome.skipped.iter().any(|skipped| outcome.files.iter().any(|(path, _)| *path == skipped.path)) && git.head()?.is_some();
+    let has_gaps = outcome.skipped.iter().any(|skipped| outcome.files.iter().any(|(path, _)| *path == skipped.path))
+        && git.head()?.is_some();
     let has_news = !outcome.findings.is_empty() || outcome.old_findings > 0 || has_gaps;
     report.print(&outcome, &(repairs + &if has_news { output::summary(&outcome) } else { String::new() }))
 }

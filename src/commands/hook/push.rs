@@ -20,7 +20,9 @@ fn updates(git: &Git) -> Result<Vec<(ObjectId, Option<ObjectId>)>> {
     let input = std::io::read_to_string(std::io::stdin()).context(|| "cannot read the refs being pushed")?;
     let mut updates = Vec::new();
     for line in input.lines().filter(|line| !line.trim().is_empty()) {
-        let [remote, _, local, _, ..] = line.split_whitespace().rev().collect::<Vec<_>>()[..] else { return Err(Error::new(format!("not a line of git's pre-push input: {line}"))) };
+        let [remote, _, local, _, ..] = line.split_whitespace().rev().collect::<Vec<_>>()[..] else {
+            return Err(Error::new(format!("not a line of git's pre-push input: {line}")));
+        };
         // A deletion, or a tag of something other than a commit, brings no files.
         updates.extend(git.resolve(local).map(|local| (local, git.resolve(remote))));
     }
@@ -32,8 +34,11 @@ fn updates(git: &Git) -> Result<Vec<(ObjectId, Option<ObjectId>)>> {
 pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
     let workspace = Workspace::here()?;
     let git = workspace.require_git("this hook")?;
-    let refs = remote.filter(|name| git.setting(&format!("remote.{name}.url")).is_some()).map_or("refs/remotes".to_owned(), |name| format!("refs/remotes/{name}"));
-    let published: Vec<ObjectId> = git.ask(&["for-each-ref", "--format=%(objectname)", &refs])?.lines().filter_map(|id| id.parse().ok()).collect();
+    let refs = remote
+        .filter(|name| git.setting(&format!("remote.{name}.url")).is_some())
+        .map_or("refs/remotes".to_owned(), |name| format!("refs/remotes/{name}"));
+    let published: Vec<ObjectId> =
+        git.ask(&["for-each-ref", "--format=%(objectname)", &refs])?.lines().filter_map(|id| id.parse().ok()).collect();
     let mut total = Outcome::default();
     for (local, replaced) in updates(git)? {
         let hidden: Vec<ObjectId> = published.iter().copied().chain(replaced).collect();
@@ -42,16 +47,26 @@ pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
         if base.is_none() && walk.commits.is_empty() {
             continue;
         }
-        let request = Request { selection: Selection { ignore: vec!["secret"], ..Selection::default() }, ..Request::default() };
-        let net = workspace.load(&View::new(git, Side::Commit(local), Vec::from_iter(base)), &request)?.check(Wanted::New);
-        total.findings.extend(net.findings.into_iter().map(|finding| crate::diagnostic::Finding { fix: None, ..finding }).chain(audit::blame(&mut walk)?.findings));
+        let request =
+            Request { selection: Selection { ignore: vec!["secret"], ..Selection::default() }, ..Request::default() };
+        let net =
+            workspace.load(&View::new(git, Side::Commit(local), Vec::from_iter(base)), &request)?.check(Wanted::New);
+        total.findings.extend(
+            net.findings
+                .into_iter()
+                .map(|finding| crate::diagnostic::Finding { fix: None, ..finding })
+                .chain(audit::blame(&mut walk)?.findings),
+        );
         total.files.extend(net.files);
         total.skipped.extend(net.skipped);
     }
     let advice = match total.findings.iter().any(|finding| finding.rule == "secret") {
         true => "A secret is in a commit that is being pushed. Rewrite that commit; a later one cannot take it back.\n",
-        false if total.fails(false) => "To repair a loss, run `harness-lint --fix --base REV` with the last good commit, and commit the result.\n",
+        false if total.fails(false) => {
+            "To repair a loss, run `harness-lint --fix --base REV` with the last good commit, and commit the result.\n"
+        }
         false => "",
     };
-    ReportOptions::default().print(&total, &if total.findings.is_empty() { String::new() } else { output::summary(&total) + advice })
+    ReportOptions::default()
+        .print(&total, &if total.findings.is_empty() { String::new() } else { output::summary(&total) + advice })
 }

@@ -53,10 +53,15 @@ impl<'a> LogChange<'a> {
             change.comparisons.push(comparison);
         }
         change.count_each_loss_once();
-        let by_convention = || Some(Direction::usual_for(&file.path)).filter(|usual| *usual == Direction::NewestFirst && project.beside(file, Kind::Tasks).is_some());
+        let by_convention = || {
+            Some(Direction::usual_for(&file.path))
+                .filter(|usual| *usual == Direction::NewestFirst && project.beside(file, Kind::Tasks).is_some())
+        };
         change.direction = match file.kind {
             Kind::Bridge => Some(Direction::NewestLast),
-            _ => change.comparisons.first().and_then(|first| first.old.direction().or_else(|| by_convention().filter(|_| first.old.units().len() < 2))),
+            _ => change.comparisons.first().and_then(|first| {
+                first.old.direction().or_else(|| by_convention().filter(|_| first.old.units().len() < 2))
+            }),
         };
         Some(change)
     }
@@ -78,8 +83,10 @@ impl<'a> LogChange<'a> {
     /// For each block of the log as it is now, whether this change adds it.
     pub fn added(&self) -> Vec<bool> {
         let equals_a_parent = self.file.changed_parents().count() < self.file.past.parents.len();
-        let is_known = !self.file.past.is_unknown && !equals_a_parent && self.comparisons.len() == self.file.past.parents.len();
-        let mut added: Vec<bool> = self.now.blocks.iter().map(|block| is_known && block.role != Role::Standing).collect();
+        let is_known =
+            !self.file.past.is_unknown && !equals_a_parent && self.comparisons.len() == self.file.past.parents.len();
+        let mut added: Vec<bool> =
+            self.now.blocks.iter().map(|block| is_known && block.role != Role::Standing).collect();
         for fate in self.comparisons.iter().flat_map(|comparison| &comparison.fates) {
             if let Fate::Kept(block) | Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } = fate {
                 added[*block] = false;
@@ -97,7 +104,11 @@ impl<'a> LogChange<'a> {
             let units = log.units();
             let unit = if direction == Direction::NewestFirst { units.first() } else { units.last() }?;
             let entries: Vec<usize> = unit.clone().filter(|at| log.blocks[*at].role == Role::Entry).collect();
-            let rises = entries.first().zip(entries.last()).and_then(|(first, last)| log.blocks[*last].order(&log.blocks[*first])).map_or(direction == Direction::NewestLast, |order| order.is_gt());
+            let rises = entries
+                .first()
+                .zip(entries.last())
+                .and_then(|(first, last)| log.blocks[*last].order(&log.blocks[*first]))
+                .map_or(direction == Direction::NewestLast, |order| order.is_gt());
             if rises { entries.last().copied() } else { entries.first().copied() }
         };
         let entries = |log: &Log| log.blocks.iter().filter(|block| block.role == Role::Entry).count();
@@ -106,7 +117,13 @@ impl<'a> LogChange<'a> {
             _ if entries(&self.now) > entries(&comparison.old) => Vec::new(),
             _ => vec![Direction::NewestFirst, Direction::NewestLast],
         };
-        directions.into_iter().filter_map(|direction| newest(&comparison.old, direction).filter(|at| comparison.fates[*at].block() == newest(&self.now, direction))).collect()
+        directions
+            .into_iter()
+            .filter_map(|direction| {
+                newest(&comparison.old, direction)
+                    .filter(|at| comparison.fates[*at].block() == newest(&self.now, direction))
+            })
+            .collect()
     }
 }
 
@@ -128,14 +145,19 @@ impl Comparison<'_> {
             return;
         }
         let archive = rotation_path(&file.path);
-        let receives = |other: &&File| other.path != file.path && other.is_changed() && (other.is_tracked || other.path == archive);
+        let receives = |other: &&File| {
+            other.path != file.path && other.is_changed() && (other.is_tracked || other.path == archive)
+        };
         let state_files = project.files.iter().filter(receives).filter_map(|other| other.now.as_deref());
         // With a second or a broken Decisions heading, a bridge's decisions are still in the file.
-        let is_misshapen = file.kind == Kind::Bridge && Bridge::parse(now).sections.iter().filter(|section| section.part == Some(Part::Decisions)).count() != 1;
+        let is_misshapen = file.kind == Kind::Bridge
+            && Bridge::parse(now).sections.iter().filter(|section| section.part == Some(Part::Decisions)).count() != 1;
         let others = std::iter::once_with(|| project.repository.other_changed_files()).flatten().map(Rc::as_ref);
         for document in is_misshapen.then_some(now).into_iter().chain(state_files).chain(others) {
             let log = self.old.is_json().then(|| Log::read(document, &file.path, file.kind)).flatten();
-            self.excuse_those_in(&log.unwrap_or_else(|| Log::parse(document, if file.kind == Kind::Bridge { Kind::Log } else { file.kind })));
+            self.excuse_those_in(&log.unwrap_or_else(|| {
+                Log::parse(document, if file.kind == Kind::Bridge { Kind::Log } else { file.kind })
+            }));
             if !self.has_losses() {
                 break;
             }
@@ -144,9 +166,15 @@ impl Comparison<'_> {
 
     /// What the merge base had and another branch already dropped or edited is that branch's doing, not the merge's.
     fn excuse_what_a_branch_dropped(&mut self, file: &File, parent: &Rc<Document>) {
-        let Some(ancestor) = file.past.ancestor.as_deref().filter(|_| self.has_losses()).and_then(|ancestor| read(ancestor, file)) else { return };
+        let Some(ancestor) =
+            file.past.ancestor.as_deref().filter(|_| self.has_losses()).and_then(|ancestor| read(ancestor, file))
+        else {
+            return;
+        };
         let in_ancestor = compare_some(&self.old, &ancestor, false, self.fates.clone());
-        for other in file.past.parents.iter().filter(|other| !Rc::ptr_eq(other, parent)).filter_map(|other| read(other, file)) {
+        for other in
+            file.past.parents.iter().filter(|other| !Rc::ptr_eq(other, parent)).filter_map(|other| read(other, file))
+        {
             for (at, fate) in compare(&self.old, &other, true).into_iter().enumerate() {
                 if fate.is_loss() && matches!(in_ancestor[at], Fate::Kept(_)) {
                     self.fates[at] = Fate::Excused;

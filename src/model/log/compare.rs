@@ -124,8 +124,13 @@ impl<'a> Matcher<'a> {
         let secrets: Vec<Span> = self.old.document.scanner().scan(text).iter().map(|secret| secret.span).collect();
         let mut words = Vec::new();
         words::read(text, &secrets, false, &mut words);
-        let has_digit = |word: &words::Word| text[word.offset as usize..].trim_start_matches(char::is_alphabetic).starts_with(|letter: char| letter.is_ascii_digit());
-        let may_be_renumbered = is_merge && (self.old.blocks[at].number.is_some() || self.old.blocks[at].date.is_none());
+        let has_digit = |word: &words::Word| {
+            text[word.offset as usize..]
+                .trim_start_matches(char::is_alphabetic)
+                .starts_with(|letter: char| letter.is_ascii_digit())
+        };
+        let may_be_renumbered =
+            is_merge && (self.old.blocks[at].number.is_some() || self.old.blocks[at].date.is_none());
         let wildcard = words.iter().take(3).position(has_digit).filter(|_| may_be_renumbered);
         Wanted { text, words, wildcard }
     }
@@ -144,7 +149,8 @@ impl<'a> Matcher<'a> {
                     Some(slot) => self.fates[at] = Fate::Kept(pool.block(*slot)),
                     None => {
                         let survivors = |slot: &usize| pool.surviving_pairs(&wanted, *slot).iter().flatten().count();
-                        let best = slots.iter().rev().map(|slot| (survivors(slot), *slot)).max_by_key(|(count, _)| *count);
+                        let best =
+                            slots.iter().rev().map(|slot| (survivors(slot), *slot)).max_by_key(|(count, _)| *count);
                         partial.extend(best.map(|(count, slot)| (count * 1000 / wanted.words.len().max(1), at, slot)));
                     }
                 }
@@ -163,9 +169,13 @@ impl<'a> Matcher<'a> {
         let block = pool.block(slot);
         let Err(missing) = pool.claim(wanted, slot) else { return Fate::Kept(block) };
         let pairs = pool.surviving_pairs(wanted, slot);
-        let share = |pairs: &[Option<usize>]| if pairs.is_empty() { 100 } else { pairs.iter().flatten().count() * 100 / pairs.len() };
-        let heading = wanted.lines().next().filter(|_| self.old.blocks[at].has_heading).map_or(0, |line| line.len() - 1);
-        let (whole, title, body) = (share(&pairs), share(&pairs[..heading]), share(pairs.get(heading + 1..).unwrap_or_default()));
+        let share = |pairs: &[Option<usize>]| {
+            if pairs.is_empty() { 100 } else { pairs.iter().flatten().count() * 100 / pairs.len() }
+        };
+        let heading =
+            wanted.lines().next().filter(|_| self.old.blocks[at].has_heading).map_or(0, |line| line.len() - 1);
+        let (whole, title, body) =
+            (share(&pairs), share(&pairs[..heading]), share(pairs.get(heading + 1..).unwrap_or_default()));
         if pairs.is_empty() || whole < if heading == 0 { 40 } else { 50 } || body < 20 || (title < 100 && body < 70) {
             return Fate::Removed { remnant: Some(block).filter(|_| heading > 0 && title == 100) };
         }
@@ -178,17 +188,27 @@ impl<'a> Matcher<'a> {
             Span::new(line_start(log.text(), offset), line_end(log.text(), offset)).trimmed(log.text())
         };
         let trace = pairs.get(missing.start..missing.end - 1).unwrap_or_default().iter().flatten().next();
-        let is = trace.map_or(self.new.blocks[block].title, |position| line_at(self.new, block, pool.offset(*position)));
+        let is =
+            trace.map_or(self.new.blocks[block].title, |position| line_at(self.new, block, pool.offset(*position)));
         Fate::Changed { block, was: line_at(self.old, at, wanted.words[missing.start].offset as usize), is }
     }
 
     fn excuse(&mut self) {
-        let groups: HashMap<&str, usize> = self.new.blocks.iter().enumerate().filter(|(_, block)| block.role == Role::Group).map(|(at, _)| (self.new.content(at), at)).collect();
+        let groups: HashMap<&str, usize> = self
+            .new
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(|(_, block)| block.role == Role::Group)
+            .map(|(at, _)| (self.new.content(at), at))
+            .collect();
         for (at, block) in self.old.blocks.iter().enumerate() {
             self.fates[at] = match (block.role, self.fates[at]) {
                 (_, fate) if !fate.is_loss() => fate,
                 (Role::Standing, _) => Fate::Excused,
-                (Role::Doubtful, Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) }) => Fate::Kept(block),
+                (Role::Doubtful, Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) }) => {
+                    Fate::Kept(block)
+                }
                 // Two headings for one day may be folded into one.
                 (Role::Group, fate) => groups.get(self.old.content(at)).map_or(fate, |block| Fate::Kept(*block)),
                 _ if !self.old.content(at).contains(char::is_alphanumeric) => Fate::Excused,

@@ -22,14 +22,25 @@ pub(crate) struct Style {
 /// A three-way merge of lines. With `join`, lines that both sides added at one place are all kept, ours first.
 fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, join: bool) -> Merged {
     let merge = TextMerge::from_lines(base, ours, theirs);
-    let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [base_lines, our_lines, their_lines] =
+        [base, ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut merged = Merged { text: String::new(), conflicts: 0 };
     for region in merge.regions() {
         let part = |lines: &[&str], range: std::ops::Range<usize>| lines.get(range).unwrap_or_default().concat();
-        let (was, ours, theirs) = (part(&base_lines, region.base_range()), part(&our_lines, region.ours_range()), part(&their_lines, region.theirs_range()));
+        let (was, ours, theirs) = (
+            part(&base_lines, region.base_range()),
+            part(&our_lines, region.ours_range()),
+            part(&their_lines, region.theirs_range()),
+        );
         let ended = |side: &str| format!("{side}{}", gap_before(side, side.len(), false));
         merged.text += &match region.is_conflict() {
-            false => if ours == was { theirs } else { ours },
+            false => {
+                if ours == was {
+                    theirs
+                } else {
+                    ours
+                }
+            }
             true if join && was.is_empty() => ended(&ours) + &theirs,
             true => {
                 merged.conflicts += 1;
@@ -57,10 +68,18 @@ pub(crate) fn merge_file(versions: [&Document; 3], path: &str, marker_size: usiz
 fn follow(base: &Log, side: &Log) -> Vec<Option<usize>> {
     let found = |fate| if let Fate::Removed { remnant } = fate { remnant } else { fate.block() };
     let mut taken = vec![false; side.blocks.len()];
-    let mut became: Vec<Option<usize>> = compare(base, side, false).into_iter().map(|fate| found(fate).filter(|at| !std::mem::replace(&mut taken[*at], true))).collect();
+    let mut became: Vec<Option<usize>> = compare(base, side, false)
+        .into_iter()
+        .map(|fate| found(fate).filter(|at| !std::mem::replace(&mut taken[*at], true)))
+        .collect();
     let key = |log: &Log, at: usize| if at == 0 { String::new() } else { log.text()[log.blocks[at].title].to_owned() };
-    let mut standing: HashMap<String, usize> = (0..taken.len()).filter(|at| !taken[*at] && side.blocks[*at].role == Role::Standing).map(|at| (key(side, at), at)).collect();
-    for (at, became) in became.iter_mut().enumerate().filter(|(at, became)| became.is_none() && base.blocks[*at].role == Role::Standing) {
+    let mut standing: HashMap<String, usize> = (0..taken.len())
+        .filter(|at| !taken[*at] && side.blocks[*at].role == Role::Standing)
+        .map(|at| (key(side, at), at))
+        .collect();
+    for (at, became) in
+        became.iter_mut().enumerate().filter(|(at, became)| became.is_none() && base.blocks[*at].role == Role::Standing)
+    {
         *became = standing.remove(&key(base, at));
     }
     became
@@ -80,14 +99,21 @@ struct Piece {
 fn piece(log: &Log, at: usize, origin: [Option<usize>; 2]) -> Piece {
     let (block, end) = (log.blocks[at], log.content_end(at));
     let content = &log.text()[block.span.start..end];
-    Piece { block, content: format!("{content}{}", gap_before(content, content.len(), false)), gap: log.text()[end..block.span.end].to_owned(), origin }
+    Piece {
+        block,
+        content: format!("{content}{}", gap_before(content, content.len(), false)),
+        gap: log.text()[end..block.span.end].to_owned(),
+        origin,
+    }
 }
 
 /// Without a `base`, every block of either side is kept. The logs must have LF line ends.
 pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merged {
     let (to_ours, to_theirs) = (follow(base, ours), follow(base, theirs));
-    let mut our_pieces: Vec<Option<Piece>> = (0..ours.blocks.len()).map(|at| Some(piece(ours, at, [Some(at), None]))).collect();
-    let mut their_pieces: Vec<Option<Piece>> = (0..theirs.blocks.len()).map(|at| Some(piece(theirs, at, [None, Some(at)]))).collect();
+    let mut our_pieces: Vec<Option<Piece>> =
+        (0..ours.blocks.len()).map(|at| Some(piece(ours, at, [Some(at), None]))).collect();
+    let mut their_pieces: Vec<Option<Piece>> =
+        (0..theirs.blocks.len()).map(|at| Some(piece(theirs, at, [None, Some(at)]))).collect();
     // For each of their blocks, the block of ours that is the same one.
     let mut twin: Vec<Option<usize>> = vec![None; theirs.blocks.len()];
     let mut is_shared = vec![false; ours.blocks.len()];
@@ -97,7 +123,13 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
         let mine = to_ours[at].and_then(|at| our_pieces[at].take());
         let other = to_theirs[at].and_then(|at| their_pieces[at].take());
         let [a, b] = [&mine, &other].map(|side| side.as_ref().map_or("", |piece| &piece.content));
-        let merged = if a == was || a == b { Merged { text: b.to_owned(), conflicts: 0 } } else if b == was { Merged { text: a.to_owned(), conflicts: 0 } } else { merge_lines(&was, a, b, style.marker_size, true) };
+        let merged = if a == was || a == b {
+            Merged { text: b.to_owned(), conflicts: 0 }
+        } else if b == was {
+            Merged { text: a.to_owned(), conflicts: 0 }
+        } else {
+            merge_lines(&was, a, b, style.marker_size, true)
+        };
         conflicts += merged.conflicts;
         if let (Some(mine), Some(other)) = (to_ours[at], to_theirs[at]) {
             (twin[other], is_shared[mine]) = (Some(mine), true);
@@ -107,17 +139,29 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
             (None, Some(at)) => (&mut their_pieces[at], other),
             (None, None) => continue,
         };
-        *slot = kept.filter(|_| !merged.text.is_empty()).map(|piece| Piece { content: merged.text, origin: [to_ours[at], to_theirs[at]], ..piece });
+        *slot = kept.filter(|_| !merged.text.is_empty()).map(|piece| Piece {
+            content: merged.text,
+            origin: [to_ours[at], to_theirs[at]],
+            ..piece
+        });
     }
     // What both sides added alike, such as a day's heading or a cherry-picked entry, appears once.
     let mut added: HashMap<&str, Vec<usize>> = HashMap::default();
-    (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some()).for_each(|at| added.entry(ours.content(at)).or_default().push(at));
+    (0..ours.blocks.len())
+        .rev()
+        .filter(|at| !is_shared[*at] && our_pieces[*at].is_some())
+        .for_each(|at| added.entry(ours.content(at)).or_default().push(at));
     let mut after: HashMap<Option<usize>, Vec<Piece>> = HashMap::default();
     let mut anchor = None;
     for (at, piece) in their_pieces.into_iter().enumerate() {
         // Under a heading of their own, an equal bullet is another day's entry.
-        let is_under_own_group = theirs.blocks[at].is_grouped && after.get(&anchor).is_some_and(|pieces| pieces.iter().rev().any(|piece| piece.block.role == Role::Group));
-        let same = twin[at].or_else(|| piece.as_ref().filter(|_| !is_under_own_group).and_then(|_| added.get_mut(theirs.content(at))?.pop()));
+        let is_under_own_group = theirs.blocks[at].is_grouped
+            && after
+                .get(&anchor)
+                .is_some_and(|pieces| pieces.iter().rev().any(|piece| piece.block.role == Role::Group));
+        let same = twin[at].or_else(|| {
+            piece.as_ref().filter(|_| !is_under_own_group).and_then(|_| added.get_mut(theirs.content(at))?.pop())
+        });
         match same {
             Some(mine) => (anchor, is_shared[mine]) = (Some(mine), true),
             None => after.entry(anchor).or_default().extend(piece),
@@ -127,7 +171,12 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     let (mut result, mut only_ours, mut anchor) = (Vec::new(), Vec::new(), None);
     for (at, piece) in our_pieces.into_iter().enumerate() {
         if is_shared[at] {
-            interleave(std::mem::take(&mut only_ours), after.remove(&anchor).unwrap_or_default(), direction, &mut result);
+            interleave(
+                std::mem::take(&mut only_ours),
+                after.remove(&anchor).unwrap_or_default(),
+                direction,
+                &mut result,
+            );
             result.extend(piece);
             anchor = Some(at);
         } else {
@@ -143,13 +192,17 @@ fn interleave(ours: Vec<Piece>, theirs: Vec<Piece>, direction: Direction, result
     let mut sides = [ours, theirs].map(|side| side.into_iter().peekable());
     loop {
         for side in &mut sides {
-            result.extend(std::iter::from_fn(|| side.next_if(|piece| piece.block.is_grouped || piece.block.role == Role::Doubtful)));
+            result.extend(std::iter::from_fn(|| {
+                side.next_if(|piece| piece.block.is_grouped || piece.block.role == Role::Doubtful)
+            }));
         }
         let [ours, theirs] = &mut sides;
         let take_theirs = match (ours.peek(), theirs.peek()) {
             (None, None) => return,
             (Some(a), Some(b)) if b.block.role == Role::Standing => a.block.role != Role::Standing,
-            (Some(a), Some(b)) => b.block.order(&a.block).is_some_and(|order| order.is_gt() == (direction == Direction::NewestFirst)),
+            (Some(a), Some(b)) => {
+                b.block.order(&a.block).is_some_and(|order| order.is_gt() == (direction == Direction::NewestFirst))
+            }
             (ours, _) => ours.is_none(),
         };
         result.extend(if take_theirs { theirs.next() } else { ours.next() });
@@ -161,7 +214,11 @@ fn join(pieces: &[Piece]) -> String {
     for (at, piece) in pieces.iter().enumerate() {
         text.push_str(&piece.content);
         let Some(next) = pieces.get(at + 1) else { break };
-        let were_neighbours = piece.origin.iter().zip(next.origin).any(|(above, below)| above.is_some_and(|above| Some(above + 1) == below));
+        let were_neighbours = piece
+            .origin
+            .iter()
+            .zip(next.origin)
+            .any(|(above, below)| above.is_some_and(|above| Some(above + 1) == below));
         text.push_str(match (next.block.has_heading, piece.block.role) {
             (true, _) if piece.gap.is_empty() && !were_neighbours && !piece.content.is_empty() => "\n",
             (false, Role::Entry) if !were_neighbours => "",

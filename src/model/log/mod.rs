@@ -61,7 +61,10 @@ impl Block {
             (_, _) if a.day == 0 || b.day == 0 => None,
             (order, _) => Some(order),
         });
-        by_date.filter(|order| order.is_ne()).or_else(|| Some(self.number?.cmp(&other.number?))).filter(|order| order.is_ne())
+        by_date
+            .filter(|order| order.is_ne())
+            .or_else(|| Some(self.number?.cmp(&other.number?)))
+            .filter(|order| order.is_ne())
     }
 }
 
@@ -74,7 +77,11 @@ pub(crate) enum Direction {
 impl Direction {
     /// The convention for `progress.md` is to prepend. Other logs are mostly appended to.
     pub fn usual_for(path: &str) -> Self {
-        if crate::kind::file_name(path).eq_ignore_ascii_case("progress.md") { Self::NewestFirst } else { Self::NewestLast }
+        if crate::kind::file_name(path).eq_ignore_ascii_case("progress.md") {
+            Self::NewestFirst
+        } else {
+            Self::NewestLast
+        }
     }
 }
 
@@ -99,7 +106,13 @@ impl<'a> Log<'a> {
     /// The document as a single entry.
     pub fn whole(document: &'a Document) -> Self {
         let span = Span::whole(document.text());
-        Self { document, span, blocks: vec![Block::new(span, span.first_line(document.text()), Role::Entry)], plain: None, topics: 0 }
+        Self {
+            document,
+            span,
+            blocks: vec![Block::new(span, span.first_line(document.text()), Role::Entry)],
+            plain: None,
+            topics: 0,
+        }
     }
 
     pub fn text(&self) -> &'a str {
@@ -130,7 +143,9 @@ impl<'a> Log<'a> {
     pub fn is_unlabelled(&self, at: usize) -> bool {
         let block = &self.blocks[at];
         let is_section = self.text()[block.span].starts_with("## ");
-        is_section && label::of_heading(&self.text()[block.title]).is_none() && !label::is_standing(&self.text()[block.title])
+        is_section
+            && label::of_heading(&self.text()[block.title]).is_none()
+            && !label::is_standing(&self.text()[block.title])
     }
 
     /// The entries that move as one, as ranges of blocks: a group with all under it, or an entry outside any group.
@@ -152,7 +167,8 @@ impl<'a> Log<'a> {
 
     /// The order that the entries clearly follow, or else the one that the preamble asks for.
     pub fn direction(&self) -> Option<Direction> {
-        let heads = || self.blocks.iter().filter(|block| matches!(block.role, Role::Entry | Role::Group) && !block.is_grouped);
+        let heads =
+            || self.blocks.iter().filter(|block| matches!(block.role, Role::Entry | Role::Group) && !block.is_grouped);
         let (mut rising, mut falling) = (0, 0);
         for order in heads().zip(heads().skip(1)).filter_map(|(above, below)| below.order(above)) {
             if order.is_gt() { rising += 1 } else { falling += 1 }
@@ -161,8 +177,15 @@ impl<'a> Log<'a> {
             _ if rising > 2 * falling => Some(Direction::NewestLast),
             _ if falling > 2 * rising => Some(Direction::NewestFirst),
             (0, 0) => {
-                let preamble = self.blocks.first().filter(|block| block.role == Role::Standing).map(|block| self.text()[block.span].to_lowercase())?;
-                ["newest first", "newest at the top", "most recent first", "prepend"].iter().any(|words| preamble.contains(words)).then_some(Direction::NewestFirst)
+                let preamble = self
+                    .blocks
+                    .first()
+                    .filter(|block| block.role == Role::Standing)
+                    .map(|block| self.text()[block.span].to_lowercase())?;
+                ["newest first", "newest at the top", "most recent first", "prepend"]
+                    .iter()
+                    .any(|words| preamble.contains(words))
+                    .then_some(Direction::NewestFirst)
             }
             _ => None,
         }
@@ -175,7 +198,11 @@ impl<'a> Log<'a> {
         let headed = entries().filter(|block| block.has_heading).count();
         match self.topics {
             0 => count == 0 && self.text()[self.span].lines().filter(|line| !line.trim().is_empty()).count() > 6,
-            topics => !(size * 2 >= self.span.len() && (count * 2 >= topics || size * 4 >= self.span.len() * 3) || headed >= topics || (count >= 3 * topics && size * 4 >= self.span.len())),
+            topics => {
+                !(size * 2 >= self.span.len() && (count * 2 >= topics || size * 4 >= self.span.len() * 3)
+                    || headed >= topics
+                    || (count >= 3 * topics && size * 4 >= self.span.len()))
+            }
         }
     }
 }

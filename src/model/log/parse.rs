@@ -51,14 +51,21 @@ impl<'a> Log<'a> {
         }
         log.cut_at_headings(&heads, kind);
         log.split(|log, block| {
-            let is_date_list = matches!(kind, Kind::Decisions | Kind::Rejections) && block.role == Role::Entry && label::is_bare_date(&log.text()[block.title]);
-            let is_open = block.role == Role::Standing && !(block.has_heading && label::is_standing(&log.text()[block.title]));
+            let is_date_list = matches!(kind, Kind::Decisions | Kind::Rejections)
+                && block.role == Role::Entry
+                && label::is_bare_date(&log.text()[block.title]);
+            let is_open =
+                block.role == Role::Standing && !(block.has_heading && label::is_standing(&log.text()[block.title]));
             if is_date_list { Some(Starts::Items) } else { is_open.then_some(Starts::Dated) }
         });
         if kind != Kind::Progress {
             for starts in [Starts::Items, Starts::Anything] {
-                if log.blocks.iter().all(|block| block.role == Role::Standing) && (starts == Starts::Items || kind == Kind::Log) {
-                    log.split(|log, block| (!block.has_heading || !label::is_standing(&log.text()[block.title])).then_some(starts));
+                if log.blocks.iter().all(|block| block.role == Role::Standing)
+                    && (starts == Starts::Items || kind == Kind::Log)
+                {
+                    log.split(|log, block| {
+                        (!block.has_heading || !label::is_standing(&log.text()[block.title])).then_some(starts)
+                    });
                 }
             }
         }
@@ -67,21 +74,40 @@ impl<'a> Log<'a> {
 
     /// A list within a document, such as a bridge's decisions. Each item or paragraph is an entry.
     pub fn list(document: &'a Document, span: Span) -> Self {
-        let mut log = Self { document, span, blocks: vec![Block::new(span, Span::at(span.start), Role::Standing)], plain: None, topics: 0 };
+        let mut log = Self {
+            document,
+            span,
+            blocks: vec![Block::new(span, Span::at(span.start), Role::Standing)],
+            plain: None,
+            topics: 0,
+        };
         log.split(|_, _| Some(Starts::Anything));
         log
     }
 
     fn from_json(document: &'a Document, root: &Node) -> Self {
         let text = document.text();
-        let list = std::iter::once(root).chain(root.fields().iter().map(|field| &field.value)).filter(|node| node.list().is_some()).max_by_key(|node| node.span.len());
+        let list = std::iter::once(root)
+            .chain(root.fields().iter().map(|field| &field.value))
+            .filter(|node| node.list().is_some())
+            .max_by_key(|node| node.span.len());
         let items = list.and_then(Node::list).unwrap_or_default();
         let block = |item: &Node| {
             let title = item.fields().first().map_or(item.span, |field| field.value.span).first_line(text);
-            Block { date: item.text_of("date").and_then(crate::time::find_date).map(|(_, date)| date), ..Block::new(item.span, title, Role::Entry) }
+            Block {
+                date: item.text_of("date").and_then(crate::time::find_date).map(|(_, date)| date),
+                ..Block::new(item.span, title, Role::Entry)
+            }
         };
-        let plain = items.iter().map(|item| item.texts().iter().map(|value| format!("- {value}\n")).collect()).collect();
-        Self { document, span: list.map_or(Span::at(0), |list| list.span), blocks: items.iter().map(block).collect(), plain: Some(plain), topics: 0 }
+        let plain =
+            items.iter().map(|item| item.texts().iter().map(|value| format!("- {value}\n")).collect()).collect();
+        Self {
+            document,
+            span: list.map_or(Span::at(0), |list| list.span),
+            blocks: items.iter().map(block).collect(),
+            plain: Some(plain),
+            topics: 0,
+        }
     }
 
     fn push(&mut self, block: Block) {
@@ -113,24 +139,48 @@ impl<'a> Log<'a> {
             let role = match head.label {
                 Some(_) => Role::Entry,
                 None if is_title || holds_entries || label::is_standing(title) => Role::Standing,
-                None if kind == Kind::Progress => if seen_entry { Role::Doubtful } else { Role::Standing },
-                None if entry_level.map_or(head.level == section_level, |level| seen_entry || head.level == level) => Role::Entry,
+                None if kind == Kind::Progress => {
+                    if seen_entry {
+                        Role::Doubtful
+                    } else {
+                        Role::Standing
+                    }
+                }
+                None if entry_level.map_or(head.level == section_level, |level| seen_entry || head.level == level) => {
+                    Role::Entry
+                }
                 None => Role::Standing,
             };
-            if is_inside && let Some(last) = self.blocks.last_mut().filter(|last| last.role == Role::Entry && !last.is_grouped && text[last.title.end..head.start].trim().is_empty()) {
+            if is_inside
+                && let Some(last) = self.blocks.last_mut().filter(|last| {
+                    last.role == Role::Entry && !last.is_grouped && text[last.title.end..head.start].trim().is_empty()
+                })
+            {
                 (last.role, group_level) = (Role::Group, open);
             }
             group_level = group_level.filter(|level| head.level > *level);
-            let is_topic = head.label.is_none() && !is_title && !holds_entries && !title.to_lowercase().contains("patterns");
+            let is_topic =
+                head.label.is_none() && !is_title && !holds_entries && !title.to_lowercase().contains("patterns");
             self.topics += usize::from(is_topic);
             seen_entry |= role == Role::Entry;
             open = (!is_title || role == Role::Entry).then_some(head.level);
             let Label { date, number, .. } = head.label.unwrap_or_default();
-            self.push(Block { span: Span::new(head.start, end), title: head.title, role, has_heading: true, is_grouped: group_level.is_some(), date, number });
+            self.push(Block {
+                span: Span::new(head.start, end),
+                title: head.title,
+                role,
+                has_heading: true,
+                is_grouped: group_level.is_some(),
+                date,
+                number,
+            });
         }
         // Among many topical sections, an unlabelled one is just another topic.
         if self.topics > self.blocks.iter().filter(|block| block.role == Role::Entry).count() {
-            self.blocks.iter_mut().filter(|block| block.role == Role::Doubtful).for_each(|block| block.role = Role::Standing);
+            self.blocks
+                .iter_mut()
+                .filter(|block| block.role == Role::Doubtful)
+                .for_each(|block| block.role = Role::Standing);
         }
     }
 
@@ -141,13 +191,25 @@ impl<'a> Log<'a> {
             self.blocks.push(block);
             let Some(starts) = choose(self, &block) else { continue };
             let first = self.blocks.len() - 1;
-            let body = Span::new(block.span.start.max(if block.span.start == 0 { frontmatter::body_start(text) } else { 0 }).min(block.span.end), block.span.end);
+            let body = Span::new(
+                block
+                    .span
+                    .start
+                    .max(if block.span.start == 0 { frontmatter::body_start(text) } else { 0 })
+                    .min(block.span.end),
+                block.span.end,
+            );
             let mut lines = lines_in(text, body).skip(usize::from(block.has_heading)).peekable();
             let mut after_blank = true;
             while let Some(line) = lines.next() {
                 let is_header = lines.peek().is_some_and(|next| is_table_rule(next.text));
                 let follows_blank = std::mem::replace(&mut after_blank, line.is_blank());
-                if line.is_blank() || line.text.starts_with([' ', '\t']) || is_header || document.fences().contains(line.start) || self.blocks.len() >= MAX_BLOCKS {
+                if line.is_blank()
+                    || line.text.starts_with([' ', '\t'])
+                    || is_header
+                    || document.fences().contains(line.start)
+                    || self.blocks.len() >= MAX_BLOCKS
+                {
                     continue;
                 }
                 let Some(role) = role_of_line(line, starts, follows_blank) else { continue };
@@ -156,7 +218,11 @@ impl<'a> Log<'a> {
                     self.blocks[first].role = Role::Group;
                 }
                 let title = Span::of(after_list_marker(line.text).unwrap_or(line.text).trim_end(), text);
-                self.push(Block { is_grouped, date: label::of_line(line.text), ..Block::new(Span::new(line.start, block.span.end), title, role) });
+                self.push(Block {
+                    is_grouped,
+                    date: label::of_line(line.text),
+                    ..Block::new(Span::new(line.start, block.span.end), title, role)
+                });
             }
         }
     }
@@ -174,7 +240,8 @@ fn role_of_line(line: Line, starts: Starts, follows_blank: bool) -> Option<Role>
         Starts::Items => is_item,
         Starts::Anything => is_item || follows_blank || line.text.starts_with('{'),
     };
-    let is_template = is_nothing(line.text) || (line.text.contains('<') && crate::model::placeholder::find(line.text).next().is_some());
+    let is_template = is_nothing(line.text)
+        || (line.text.contains('<') && crate::model::placeholder::find(line.text).next().is_some());
     (starts_entry && says_something).then_some(if is_template { Role::Standing } else { Role::Entry })
 }
 
@@ -192,20 +259,41 @@ fn headings(document: &Document, body: Span) -> Vec<Head> {
     for line in lines_in(text, body) {
         let trimmed = line.text.trim_start_matches(' ');
         let found = match trimmed.as_bytes().first() {
-            Some(b'#') if line.text.len() - trimmed.len() < 4 => atx_title(trimmed).map(|(level, title)| (line.start, level, title)),
+            Some(b'#') if line.text.len() - trimmed.len() < 4 => {
+                atx_title(trimmed).map(|(level, title)| (line.start, level, title))
+            }
             Some(b'=' | b'-' | 0xE2) if is_rule(trimmed, BANNER) || is_rule(trimmed, &['-']) => {
-                let title = above[1].filter(|title| !title.is_blank() && !title.text.starts_with(['#', '-', '*', '|', '=']) && title.text.len() < 200);
+                let title = above[1].filter(|title| {
+                    !title.is_blank() && !title.text.starts_with(['#', '-', '*', '|', '=']) && title.text.len() < 200
+                });
                 title.and_then(|title| match above[0] {
-                    Some(rule) if is_rule(rule.text, BANNER) && is_rule(trimmed, BANNER) && heads.last().is_none_or(|head| head.title.end + 2 < rule.start) => Some((rule.start, 2, title.text.trim())),
+                    Some(rule)
+                        if is_rule(rule.text, BANNER)
+                            && is_rule(trimmed, BANNER)
+                            && heads.last().is_none_or(|head| head.title.end + 2 < rule.start) =>
+                    {
+                        Some((rule.start, 2, title.text.trim()))
+                    }
                     Some(other) if !other.is_blank() => None,
                     _ if is_rule(trimmed, BANNER) => Some((title.start, 1, title.text.trim())),
-                    _ => label::of_heading(title.text).filter(|label| label.leads).map(|_| (title.start, 2, title.text.trim())),
+                    _ => label::of_heading(title.text)
+                        .filter(|label| label.leads)
+                        .map(|_| (title.start, 2, title.text.trim())),
                 })
             }
-            Some(b'=' | b'-') if trimmed.starts_with("===") || trimmed.starts_with("--- ") && trimmed.trim_end().ends_with(" ---") => Some((line.start, 2, trimmed.trim_matches(['=', '-', ' ']))),
+            Some(b'=' | b'-')
+                if trimmed.starts_with("===")
+                    || trimmed.starts_with("--- ") && trimmed.trim_end().ends_with(" ---") =>
+            {
+                Some((line.start, 2, trimmed.trim_matches(['=', '-', ' '])))
+            }
             _ => None,
         };
-        if let Some((start, level, title)) = found.filter(|(start, ..)| !document.fences().contains(*start) && heads.len() < MAX_BLOCKS && heads.last().is_none_or(|head| head.title.end <= *start)) {
+        if let Some((start, level, title)) = found.filter(|(start, ..)| {
+            !document.fences().contains(*start)
+                && heads.len() < MAX_BLOCKS
+                && heads.last().is_none_or(|head| head.title.end <= *start)
+        }) {
             heads.push(Head { start, level, title: Span::of(title, text), label: label::of_heading(title) });
         }
         above = [above[1], Some(line)];
@@ -223,10 +311,16 @@ fn plain_headings(document: &Document, body: Span) -> Option<Vec<Head>> {
     let text = document.text();
     let head = |line: Line| {
         let title = line.text.trim_end();
-        let is_bold = title.starts_with("**") && title.trim_end_matches(':').ends_with("**") && title.matches("**").count() == 2;
-        let is_session = ["session", "iteration"].iter().any(|word| crate::source::starts_with_ignoring_case(title, word));
+        let is_bold =
+            title.starts_with("**") && title.trim_end_matches(':').ends_with("**") && title.matches("**").count() == 2;
+        let is_session =
+            ["session", "iteration"].iter().any(|word| crate::source::starts_with_ignoring_case(title, word));
         let label = (title.len() < 120 && (is_bold || is_session)).then(|| label::of_heading(title)).flatten()?;
-        (label.leads && !label.is_weak && (label.date.is_some() || label.number.is_some()) && !document.fences().contains(line.start)).then_some(Head { start: line.start, level: 2, title: Span::of(title, text), label: Some(label) })
+        (label.leads
+            && !label.is_weak
+            && (label.date.is_some() || label.number.is_some())
+            && !document.fences().contains(line.start))
+        .then_some(Head { start: line.start, level: 2, title: Span::of(title, text), label: Some(label) })
     };
     let heads: Vec<Head> = lines_in(text, body).filter_map(head).take(MAX_BLOCKS).collect();
     // Under Markdown sections, such lines are details of a topic.
@@ -237,7 +331,12 @@ fn plain_headings(document: &Document, body: Span) -> Option<Vec<Head>> {
 /// Headings such as "Task 3" are entries in a record of work, but not in a plan of it.
 fn drop_planned_items(text: &str, heads: &mut [Head]) {
     let weak: Vec<usize> = (0..heads.len()).filter(|at| heads[*at].label.is_some_and(|label| label.is_weak)).collect();
-    let planned = weak.iter().filter(|at| label::is_planned(&text[heads[**at].start..heads.get(**at + 1).map_or(text.len(), |next| next.start)])).count();
+    let planned = weak
+        .iter()
+        .filter(|at| {
+            label::is_planned(&text[heads[**at].start..heads.get(**at + 1).map_or(text.len(), |next| next.start)])
+        })
+        .count();
     if planned * 3 >= weak.len() {
         weak.into_iter().for_each(|at| heads[at].label = None);
     }

@@ -33,7 +33,8 @@ impl Wanted<'_> {
         let rest = &self.text[self.words[at].offset as usize..];
         let run = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
         let end = self.words[at].offset as usize + run.len();
-        could_be_credential(run).then(|| (at..limit).find(|next| self.words[*next].offset as usize >= end).unwrap_or(limit))
+        could_be_credential(run)
+            .then(|| (at..limit).find(|next| self.words[*next].offset as usize >= end).unwrap_or(limit))
     }
 }
 
@@ -61,7 +62,8 @@ impl Pool {
             })
             .collect();
         let pairs = words.windows(2).zip(0..).map(|(pair, at)| (pair_key(pair[0], pair[1]), at));
-        let openers = words.iter().zip(0..).filter(|(word, _)| word.place != Place::Inside).map(|(word, at)| (word.hash, at));
+        let openers =
+            words.iter().zip(0..).filter(|(word, _)| word.place != Place::Inside).map(|(word, at)| (word.hash, at));
         let mut index: Vec<(u64, u32)> = pairs.chain(openers).collect();
         index.sort_unstable();
         Self { claimed: vec![false; words.len()], words, blocks, index }
@@ -93,18 +95,31 @@ impl Pool {
         for pair in wanted.words.windows(2).step_by(wanted.words.len() / 256 + 1) {
             let places: Vec<usize> = self.positions(pair_key(pair[0], pair[1]), 0).take(COMMON + 1).collect();
             if places.len() <= COMMON {
-                votes.extend(places.into_iter().filter(|position| !self.claimed[*position]).map(|position| self.slot_of(position)));
+                votes.extend(
+                    places
+                        .into_iter()
+                        .filter(|position| !self.claimed[*position])
+                        .map(|position| self.slot_of(position)),
+                );
             }
         }
         votes.sort_unstable();
         let mut ranked: Vec<&[usize]> = votes.chunk_by(|a, b| a == b).collect();
         ranked.sort_by_key(|votes| std::cmp::Reverse(votes.len()));
-        let opening = self.positions(self.line_key(&wanted.words), 0).take(PROBES).filter(|position| !self.claimed[*position]).take(2);
+        let opening = self
+            .positions(self.line_key(&wanted.words), 0)
+            .take(PROBES)
+            .filter(|position| !self.claimed[*position])
+            .take(2);
         ranked.into_iter().take(3).map(|votes| votes[0]).chain(opening.map(|position| self.slot_of(position))).collect()
     }
 
     fn line_key(&self, line: &[Word]) -> u64 {
-        if let [first, second, ..] = line { pair_key(*first, *second) } else { line.first().map_or(0, |word| word.hash) }
+        if let [first, second, ..] = line {
+            pair_key(*first, *second)
+        } else {
+            line.first().map_or(0, |word| word.hash)
+        }
     }
 
     /// Where a line of `wanted` ends, if it stands unclaimed at `start`.
@@ -129,7 +144,11 @@ impl Pool {
     /// The words in which an entry that starts in `slot` may lie. A new heading can have cut it in two.
     fn window(&self, wanted: &Wanted, slot: usize) -> Range<usize> {
         let (block, words) = &self.blocks[slot];
-        let adjoining = self.blocks[slot..].iter().zip(*block..).take(wanted.words.len() + 1).take_while(|((at, later), expected)| at == expected && later.start < words.end + wanted.words.len());
+        let adjoining = self.blocks[slot..]
+            .iter()
+            .zip(*block..)
+            .take(wanted.words.len() + 1)
+            .take_while(|((at, later), expected)| at == expected && later.start < words.end + wanted.words.len());
         words.start..adjoining.last().map_or(words.end, |((_, later), _)| later.end)
     }
 
@@ -140,12 +159,17 @@ impl Pool {
         for line in wanted.lines() {
             let cursor = found.last().map_or(own.start, |last| last.end);
             let end = if found.is_empty() { own.end } else { window.end };
-            let may_start = |position: &usize| wanted.words[line.start].place != Place::ItemStart || self.words[*position].place != Place::Inside;
+            let may_start = |position: &usize| {
+                wanted.words[line.start].place != Place::ItemStart || self.words[*position].place != Place::Inside
+            };
             let key = self.line_key(&wanted.words[line.clone()]);
-            let indexed = |from: usize| self.positions(key, from).take(PROBES).take_while(move |position| *position < end);
+            let indexed =
+                |from: usize| self.positions(key, from).take(PROBES).take_while(move |position| *position < end);
             // A single word, or a line that starts with a redaction, is not in the index.
             let nearby = (cursor + 1..end).take(PROBES);
-            let mut places = std::iter::once(cursor).filter(|cursor| *cursor < end).chain(indexed(cursor).chain(indexed(own.start)).chain(nearby).filter(may_start));
+            let mut places = std::iter::once(cursor)
+                .filter(|cursor| *cursor < end)
+                .chain(indexed(cursor).chain(indexed(own.start)).chain(nearby).filter(may_start));
             let place = places.find_map(|start| Some(start..self.line_at(wanted, line.clone(), start)?));
             drop(places);
             let Some(place) = place else {
@@ -163,7 +187,12 @@ impl Pool {
         let own = self.blocks[slot].1.clone();
         let mut cursor = own.start;
         let find = |pair: &[Word]| {
-            let from = |start: usize| self.positions(pair_key(pair[0], pair[1]), start).take(PROBES).take_while(|position| position + 1 < own.end).find(|position| !self.claimed[*position]);
+            let from = |start: usize| {
+                self.positions(pair_key(pair[0], pair[1]), start)
+                    .take(PROBES)
+                    .take_while(|position| position + 1 < own.end)
+                    .find(|position| !self.claimed[*position])
+            };
             let found = from(cursor).or_else(|| from(own.start));
             cursor = found.unwrap_or(cursor);
             found

@@ -9,7 +9,15 @@ use crate::source::{Span, line_start};
 
 /// The line ends that text inserted at `offset` needs in order to start a line, after a blank one if asked.
 pub(crate) fn gap_before(text: &str, offset: usize, wants_blank_line: bool) -> &'static str {
-    let Some(above) = text[..offset].strip_suffix('\n') else { return if offset == 0 { "" } else if wants_blank_line { "\n\n" } else { "\n" } };
+    let Some(above) = text[..offset].strip_suffix('\n') else {
+        return if offset == 0 {
+            ""
+        } else if wants_blank_line {
+            "\n\n"
+        } else {
+            "\n"
+        };
+    };
     let above = above.trim_end_matches([' ', '\t', '\r']);
     if wants_blank_line && !above.is_empty() && !above.ends_with('\n') { "\n" } else { "" }
 }
@@ -35,21 +43,37 @@ impl LogChange<'_> {
             let stands_alone = |at: usize| !matches!(fates[at], Fate::Removed { remnant: None });
             match runs.last_mut() {
                 // Entries that return to a group which is still there must not take the next group with them.
-                Some(run) if run.end == at && !stands_alone(at) && !stands_alone(at - 1) && !(old.blocks[run.start].is_grouped && !old.blocks[at].is_grouped) => run.end += 1,
+                Some(run)
+                    if run.end == at
+                        && !stands_alone(at)
+                        && !stands_alone(at - 1)
+                        && !(old.blocks[run.start].is_grouped && !old.blocks[at].is_grouped) =>
+                {
+                    run.end += 1
+                }
                 _ => runs.push(at..at + 1),
             }
         }
         let placed = |at: usize| fates[at].block().filter(|_| old.blocks[at].role != Role::Standing);
         let anchors: Vec<(usize, usize)> = (0..fates.len()).filter_map(|at| Some((at, placed(at)?))).collect();
-        let placing = Placing { now: &self.now, old, added: self.added(), direction: self.likely_direction(), units: self.now.units() };
+        let placing = Placing {
+            now: &self.now,
+            old,
+            added: self.added(),
+            direction: self.likely_direction(),
+            units: self.now.units(),
+        };
         let mut edits: Vec<Edit> = Vec::new();
         for run in runs {
             let after = anchors.partition_point(|(at, _)| *at < run.start);
-            let (above, below) = (after.checked_sub(1).map(|at| anchors[at].1), anchors.get(after).map(|(_, block)| *block));
+            let (above, below) =
+                (after.checked_sub(1).map(|at| anchors[at].1), anchors.get(after).map(|(_, block)| *block));
             let mut edit = match fates[run.start] {
                 _ if old.is_json() => placing.in_array(run, above),
                 Fate::Changed { block, .. } => placing.beside(run, block),
-                Fate::Removed { remnant: Some(block) } => placing.over_remnant(run.start, block).unwrap_or_else(|| placing.beside(run, block)),
+                Fate::Removed { remnant: Some(block) } => {
+                    placing.over_remnant(run.start, block).unwrap_or_else(|| placing.beside(run, block))
+                }
                 _ => placing.between(run, above, below),
             };
             if edits.last().is_some_and(|last| last.span == edit.span && last.text.ends_with("\n\n")) {
@@ -84,7 +108,11 @@ impl Placing<'_> {
         }
         let content = Span::new(self.old.blocks[run.start].span.start, self.old.content_end(run.end - 1));
         let is_followed = self.old.blocks.get(run.end).is_some_and(|next| !next.has_heading);
-        self.now.insertion(self.now.blocks[block].span.start, &self.old.document.redacted(if is_followed { self.old.span_of(run) } else { content }), false)
+        self.now.insertion(
+            self.now.blocks[block].span.start,
+            &self.old.document.redacted(if is_followed { self.old.span_of(run) } else { content }),
+            false,
+        )
     }
 
     /// After `block`, with the blank lines that stood before the run.
@@ -92,7 +120,9 @@ impl Placing<'_> {
         let start = self.old.blocks[run.start].span.start;
         let old_gap = Span::new(run.start.checked_sub(1).map_or(start, |above| self.old.content_end(above)), start);
         let new_gap = Span::new(self.now.content_end(block), self.now.blocks[block].span.end);
-        if self.old.blocks[run.start].has_heading || (!new_gap.is_empty() && self.old.text()[old_gap] == self.now.text()[new_gap]) {
+        if self.old.blocks[run.start].has_heading
+            || (!new_gap.is_empty() && self.old.text()[old_gap] == self.now.text()[new_gap])
+        {
             return self.at(new_gap.end, run);
         }
         let text = self.old.document.redacted(Span::new(old_gap.start, self.old.content_end(run.end - 1)));
@@ -101,29 +131,47 @@ impl Placing<'_> {
 
     /// On the older side of the block that took its place, which thus becomes a later entry.
     fn beside(&self, run: Range<usize>, block: usize) -> Edit {
-        let is_older_below = self.direction == Direction::NewestFirst && !self.old.blocks[run.start].is_grouped && self.old.blocks[run.start].role != Role::Group;
+        let is_older_below = self.direction == Direction::NewestFirst
+            && !self.old.blocks[run.start].is_grouped
+            && self.old.blocks[run.start].role != Role::Group;
         if is_older_below { self.after(block, &run) } else { self.before(block, &run) }
     }
 
     /// Replaces what is left of an entry that was only cut short.
     fn over_remnant(&self, at: usize, block: usize) -> Option<Edit> {
         let mut old_lines = self.old.content(at).lines().map(str::trim);
-        let is_subset = self.now.content(block).lines().map(str::trim).filter(|line| !line.is_empty()).all(|line| old_lines.any(|old| old == line));
-        let spans = (Span::of(self.old.content(at), self.old.text()), Span::of(self.now.content(block), self.now.text()));
+        let is_subset = self
+            .now
+            .content(block)
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .all(|line| old_lines.any(|old| old == line));
+        let spans =
+            (Span::of(self.old.content(at), self.old.text()), Span::of(self.now.content(block), self.now.text()));
         is_subset.then(|| Edit::replace(spans.1, self.old.document.redacted(spans.0)))
     }
 
     /// Between the blocks that hold its old neighbours, on the older side of any entry added there.
     fn between(&self, run: Range<usize>, above: Option<usize>, below: Option<usize>) -> Edit {
         let first = &self.old.blocks[run.start];
-        let end_of_unit = |block: usize| (block + 1..self.now.blocks.len()).take_while(|at| self.now.blocks[*at].is_grouped && self.added[*at]).last().unwrap_or(block);
+        let end_of_unit = |block: usize| {
+            (block + 1..self.now.blocks.len())
+                .take_while(|at| self.now.blocks[*at].is_grouped && self.added[*at])
+                .last()
+                .unwrap_or(block)
+        };
         match (self.direction, above, below) {
             (_, Some(above), _) if first.is_grouped => self.after(above, &run),
             // A heading whose entries are still there goes back over them.
-            (_, _, Some(below)) if self.old.blocks.get(run.end).is_some_and(|next| next.is_grouped) => self.before(below, &run),
+            (_, _, Some(below)) if self.old.blocks.get(run.end).is_some_and(|next| next.is_grouped) => {
+                self.before(below, &run)
+            }
             (Direction::NewestFirst, _, Some(below)) => self.before(below, &run),
             (Direction::NewestLast, Some(above), _) => self.after(end_of_unit(above), &run),
-            (Direction::NewestFirst, _, None) if !self.units.is_empty() => self.after(self.units[self.units.len() - 1].end - 1, &run),
+            (Direction::NewestFirst, _, None) if !self.units.is_empty() => {
+                self.after(self.units[self.units.len() - 1].end - 1, &run)
+            }
             (Direction::NewestLast, None, _) if !self.units.is_empty() => self.before(self.units[0].start, &run),
             _ => self.into_empty_log(&run),
         }
@@ -131,11 +179,14 @@ impl Placing<'_> {
 
     fn into_empty_log(&self, run: &Range<usize>) -> Edit {
         let text = self.now.text();
-        let placeholder = self.now.blocks.iter().map(|block| block.span.trimmed(text)).find(|span| is_nothing(&text[*span]));
+        let placeholder =
+            self.now.blocks.iter().map(|block| block.span.trimmed(text)).find(|span| is_nothing(&text[*span]));
         match (placeholder, self.now.blocks.len()) {
             (Some(span), _) => Edit::replace(span, self.text(run).trim_end()),
             (None, 0) => self.at(self.now.span.end, run),
-            (None, _) if text[self.now.span].trim().is_empty() => self.now.insertion(self.now.span.start, &format!("{}\n", self.text(run).trim_end()), false),
+            (None, _) if text[self.now.span].trim().is_empty() => {
+                self.now.insertion(self.now.span.start, &format!("{}\n", self.text(run).trim_end()), false)
+            }
             (None, count) => self.after(count - 1, run),
         }
     }
@@ -147,7 +198,9 @@ impl Placing<'_> {
         match (above, self.now.blocks.first()) {
             (Some(above), _) => Edit::insert(self.now.blocks[above].span.end, format!(",{gap}{}", self.text(&run))),
             (None, Some(first)) => Edit::insert(first.span.start, format!("{},{gap}", self.text(&run))),
-            (None, None) => Edit::insert((self.now.span.start + 1).min(self.now.span.end), format!("{gap}{}", self.text(&run))),
+            (None, None) => {
+                Edit::insert((self.now.span.start + 1).min(self.now.span.end), format!("{gap}{}", self.text(&run)))
+            }
         }
     }
 }

@@ -23,7 +23,8 @@ pub(super) struct Word {
 }
 
 pub(super) const REDACTED: u64 = 1;
-const STATUSES: &[&str] = &["proposed", "accepted", "superseded", "deprecated", "rejected", "active", "draft", "approved", "pending", "open"];
+const STATUSES: &[&str] =
+    &["proposed", "accepted", "superseded", "deprecated", "rejected", "active", "draft", "approved", "pending", "open"];
 
 /// FNV-1a, a character at a time.
 pub(super) fn mix(hash: u64, value: u64) -> u64 {
@@ -33,8 +34,12 @@ pub(super) fn mix(hash: u64, value: u64) -> u64 {
 /// An ADR's status is meant to change, whether it is a line, a section or a table cell.
 fn is_status(line: &str) -> bool {
     let line = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    let label = ["status", "状态", "狀態", "ステータス", "상태", "статус", "Статус", "estado", "statut"].into_iter().find(|label| starts_with_ignoring_case(line, label));
-    label.is_some_and(|label| line[label.len()..].trim_start_matches(['*', '_', ' ']).starts_with([':', '：', '|']) && line.len() < 160)
+    let label = ["status", "状态", "狀態", "ステータス", "상태", "статус", "Статус", "estado", "statut"]
+        .into_iter()
+        .find(|label| starts_with_ignoring_case(line, label));
+    label.is_some_and(|label| {
+        line[label.len()..].trim_start_matches(['*', '_', ' ']).starts_with([':', '：', '|']) && line.len() < 160
+    })
 }
 
 fn without_marks(line: &str) -> (&str, bool) {
@@ -52,14 +57,23 @@ pub(super) fn read(text: &str, skip: &[Span], keep_status: bool, words: &mut Vec
         if content.is_empty() || fence_line(content).is_some() {
             continue;
         }
-        let is_status_heading = content.starts_with('#') && content.trim_matches(['#', ' ']).eq_ignore_ascii_case("status");
+        let is_status_heading =
+            content.starts_with('#') && content.trim_matches(['#', ' ']).eq_ignore_ascii_case("status");
         if (std::mem::replace(&mut under_status, is_status_heading) || is_status(content)) && !keep_status {
             continue;
         }
         let place = if opens { Place::ItemStart } else { Place::LineStart };
         if content.starts_with('|') {
-            let is_free = |cell: &str| !keep_status && STATUSES.iter().any(|status| cell.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status));
-            content.split('|').filter(|cell| !is_free(cell)).for_each(|cell| read_line(text, Span::of(cell, text), Place::ItemStart, skip, words));
+            let is_free = |cell: &str| {
+                !keep_status
+                    && STATUSES.iter().any(|status| {
+                        cell.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status)
+                    })
+            };
+            content
+                .split('|')
+                .filter(|cell| !is_free(cell))
+                .for_each(|cell| read_line(text, Span::of(cell, text), Place::ItemStart, skip, words));
         } else {
             read_line(text, Span::of(content, text), place, skip, words);
         }
@@ -78,8 +92,12 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
         let length = if is_unspaced(letter) {
             letter.len_utf8()
         } else if letter.is_alphanumeric() {
-            rest.find(|letter: char| !(letter.is_alphanumeric() || is_invisible(letter)) || is_unspaced(letter)).unwrap_or(rest.len())
-        } else if let Some(operator) = ["<= ", ">= ", "!= ", "== ", "< ", "> "].iter().find(|operator| rest.starts_with(**operator) && text[..at].ends_with(' ')) {
+            rest.find(|letter: char| !(letter.is_alphanumeric() || is_invisible(letter)) || is_unspaced(letter))
+                .unwrap_or(rest.len())
+        } else if let Some(operator) = ["<= ", ">= ", "!= ", "== ", "< ", "> "]
+            .iter()
+            .find(|operator| rest.starts_with(**operator) && text[..at].ends_with(' '))
+        {
             operator.len() - 1
         } else {
             // An entry that was glued to the end of another's last line still starts here.
@@ -92,7 +110,14 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
         let (hash, length) = if rest[..length].eq_ignore_ascii_case("redacted") {
             (REDACTED, rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len()))
         } else {
-            (rest[..length].chars().filter(|letter| !is_invisible(*letter)).flat_map(char::to_lowercase).fold(0xCBF2_9CE4_8422_2325, |hash, letter| mix(hash, letter.into())), length)
+            (
+                rest[..length]
+                    .chars()
+                    .filter(|letter| !is_invisible(*letter))
+                    .flat_map(char::to_lowercase)
+                    .fold(0xCBF2_9CE4_8422_2325, |hash, letter| mix(hash, letter.into())),
+                length,
+            )
         };
         words.push(Word { hash, offset: at as u32, place });
         (at, place) = (at + length, Place::Inside);

@@ -62,7 +62,12 @@ impl Loaded<'_> {
 
     /// The files of one kind that exist, those nearest the root first.
     pub fn of_kind(&self, kind: Kind) -> Vec<(&File, &Document)> {
-        let mut files: Vec<_> = self.files.iter().filter(|file| file.kind == kind).filter_map(|file| Some((file, file.now.as_deref()?))).collect();
+        let mut files: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| file.kind == kind)
+            .filter_map(|file| Some((file, file.now.as_deref()?)))
+            .collect();
         files.sort_by_key(|(file, _)| file.path.matches('/').count());
         files
     }
@@ -76,8 +81,12 @@ impl Request {
     /// Whether `config`, or the folders that are left out, keep `path` from being checked. Naming a path overrides both.
     fn hides(&self, path: &str, config: &Config) -> bool {
         let names = || self.named.iter().filter(|named| !named.is_empty() && is_within(path, named));
-        let is_excluded = config.excludes(path) && !names().any(|named| config.excludes(named) || config.excludes(&format!("{named}/-")));
-        is_excluded || (is_left_out(path) && config.declared_kind(path).is_none() && names().all(|named| is_left_out(&path[named.len()..])))
+        let is_excluded = config.excludes(path)
+            && !names().any(|named| config.excludes(named) || config.excludes(&format!("{named}/-")));
+        is_excluded
+            || (is_left_out(path)
+                && config.declared_kind(path).is_none()
+                && names().all(|named| is_left_out(&path[named.len()..])))
     }
 }
 
@@ -88,29 +97,53 @@ impl Workspace {
     }
 
     pub fn load(&self, view: &View, request: &Request) -> Result<Loaded<'_>> {
-        let index = self.git.as_ref().filter(|_| !matches!(view.now, Side::Commit(_))).map(|git| git.index()).transpose()?;
+        let index =
+            self.git.as_ref().filter(|_| !matches!(view.now, Side::Commit(_))).map(|git| git.index()).transpose()?;
         let policy = self.policy(view, index.as_ref(), request)?;
         self.load_with(view, request, policy, index)
     }
 
-    pub(super) fn load_with(&self, view: &View, request: &Request, policy: Policy, index: Option<gix::index::File>) -> Result<Loaded<'_>> {
+    pub(super) fn load_with(
+        &self,
+        view: &View,
+        request: &Request,
+        policy: Policy,
+        index: Option<gix::index::File>,
+    ) -> Result<Loaded<'_>> {
         let configs = || std::iter::once(&policy.now).chain(&policy.before);
-        let wanted = |path: &str| may_be_state(path) || configs().any(|config| config.declared_kind(path).is_some()) || request.named.iter().any(|named| named == path);
+        let wanted = |path: &str| {
+            may_be_state(path)
+                || configs().any(|config| config.declared_kind(path).is_some())
+                || request.named.iter().any(|named| named == path)
+        };
         let reader = Reader::new(self, view, index.as_ref(), &policy, request, &wanted)?;
         let mut paths: BTreeSet<String> = reader.listed().cloned().collect();
         if !matches!(view.now, Side::Commit(_)) {
-            let roots: Vec<String> = std::iter::once(String::new()).chain(request.named.iter().filter(|named| !named.is_empty()).map(|named| format!("{named}/"))).collect();
-            let literal = request.named.iter().map(String::as_str).chain(configs().flat_map(|config| config.declared_paths()));
-            let declared = literal.flat_map(|path| [path.to_owned(), crate::kind::rotation_path(path)]).filter(|path| self.exists(path) && !self.root.join(path).is_dir());
+            let roots: Vec<String> = std::iter::once(String::new())
+                .chain(request.named.iter().filter(|named| !named.is_empty()).map(|named| format!("{named}/")))
+                .collect();
+            let literal =
+                request.named.iter().map(String::as_str).chain(configs().flat_map(|config| config.declared_paths()));
+            let declared = literal
+                .flat_map(|path| [path.to_owned(), crate::kind::rotation_path(path)])
+                .filter(|path| self.exists(path) && !self.root.join(path).is_dir());
             let found = self.look(&roots, paths.iter().filter(|path| !request.hides(path, &policy.now)), &wanted);
-            paths.extend(found.into_iter().chain(declared).chain(request.proposed.iter().map(|(path, _)| path.clone())));
+            paths
+                .extend(found.into_iter().chain(declared).chain(request.proposed.iter().map(|(path, _)| path.clone())));
         }
         let (mut files, mut skipped) = gather(&reader, &paths, &policy, request)?;
-        for named in request.named.iter().filter(|named| !self.root.join(named).is_dir() && !files.iter().any(|file| is_within(&file.path, named))) {
+        for named in request
+            .named
+            .iter()
+            .filter(|named| !self.root.join(named).is_dir() && !files.iter().any(|file| is_within(&file.path, named)))
+        {
             if !paths.contains(named) {
                 return Err(Error::new(format!("{named} does not exist")));
             } else if !skipped.iter().any(|skipped| skipped.path == *named) {
-                skipped.push(Skipped { path: named.clone(), reason: "not a state file; `files` in .harness-lint.yaml can declare it one".to_owned() });
+                skipped.push(Skipped {
+                    path: named.clone(),
+                    reason: "not a state file; `files` in .harness-lint.yaml can declare it one".to_owned(),
+                });
             }
         }
         reader.explain_untracked(&mut files)?;
@@ -122,7 +155,12 @@ impl Workspace {
     }
 }
 
-fn gather(reader: &Reader, paths: &BTreeSet<String>, policy: &Policy, request: &Request) -> Result<(Vec<File>, Vec<Skipped>)> {
+fn gather(
+    reader: &Reader,
+    paths: &BTreeSet<String>,
+    policy: &Policy,
+    request: &Request,
+) -> Result<(Vec<File>, Vec<Skipped>)> {
     let lower: HashSet<String> = paths.iter().map(|path| path.to_ascii_lowercase()).collect();
     let cache: RefCell<HashMap<String, File>> = RefCell::default();
     let versions = |path: &str| {
@@ -132,23 +170,48 @@ fn gather(reader: &Reader, paths: &BTreeSet<String>, policy: &Policy, request: &
         Ok(cache.borrow().get(path).map(|file| [file.before().cloned(), file.now.clone()]).unwrap_or_default())
     };
     let kind_under = |config: &Rc<Config>, path: &str| {
-        let classifier = Classifier { paths: &lower, versions: &versions, declared: &|path| config.declared_kind(path) };
-        if request.hides(path, config) { Ok(None) } else { classifier.kind(path, request.named.iter().any(|named| named == path)) }
+        let classifier =
+            Classifier { paths: &lower, versions: &versions, declared: &|path| config.declared_kind(path) };
+        if request.hides(path, config) {
+            Ok(None)
+        } else {
+            classifier.kind(path, request.named.iter().any(|named| named == path))
+        }
     };
-    let needs_archives = request.only.iter().flatten().any(|path| crate::source::ends_with_ignoring_case(path, "handoff_latest.md"));
-    let is_needed = |path: &&String| request.only.as_ref().is_none_or(|only| only.contains(*path) || (needs_archives && path.contains(crate::kind::ARCHIVE_FOLDER)));
+    let needs_archives =
+        request.only.iter().flatten().any(|path| crate::source::ends_with_ignoring_case(path, "handoff_latest.md"));
+    let is_needed = |path: &&String| {
+        request
+            .only
+            .as_ref()
+            .is_none_or(|only| only.contains(*path) || (needs_archives && path.contains(crate::kind::ARCHIVE_FOLDER)))
+    };
     let (mut files, mut skipped) = (Vec::new(), Vec::new());
     for path in paths.iter().filter(is_needed) {
-        let earlier = policy.before.as_ref().filter(|_| reader.is_in_base(path)).map(|before| kind_under(before, path)).transpose()?.flatten();
+        let earlier = policy
+            .before
+            .as_ref()
+            .filter(|_| reader.is_in_base(path))
+            .map(|before| kind_under(before, path))
+            .transpose()?
+            .flatten();
         let (kind, scope) = match (kind_under(&policy.now, path)?, earlier) {
-            (Some(kind), Some(earlier)) if earlier.has_history() && !kind.is_frozen() && !(kind.is_log() && earlier.is_log()) => (earlier, if kind == earlier { Scope::Full } else { Scope::Protected }),
+            (Some(kind), Some(earlier))
+                if earlier.has_history() && !kind.is_frozen() && !(kind.is_log() && earlier.is_log()) =>
+            {
+                (earlier, if kind == earlier { Scope::Full } else { Scope::Protected })
+            }
             (Some(kind), _) => (kind, Scope::Full),
             (None, Some(earlier)) => (earlier, Scope::Protected),
             (None, None) => continue,
         };
-        let is_asked_for = (request.named.is_empty() || request.named.iter().any(|named| is_within(path, named))) && request.only.as_ref().is_none_or(|only| only.contains(path));
+        let is_asked_for = (request.named.is_empty() || request.named.iter().any(|named| is_within(path, named)))
+            && request.only.as_ref().is_none_or(|only| only.contains(path));
         if !reader.is_in_view(path) {
-            skipped.extend(is_asked_for.then(|| Skipped { path: path.clone(), reason: "not checked: it is not staged".to_owned() }));
+            skipped.extend(
+                is_asked_for
+                    .then(|| Skipped { path: path.clone(), reason: "not checked: it is not staged".to_owned() }),
+            );
             continue;
         }
         let cached = cache.borrow_mut().remove(path);

@@ -29,12 +29,23 @@ impl Workspace {
         self.policy(&View { now: Side::Disk, parents: Vec::new(), ancestor: None }, None, request)
     }
 
-    pub(in crate::workspace) fn policy(&self, view: &View, index: Option<&gix::index::File>, request: &Request) -> Result<Policy> {
+    pub(in crate::workspace) fn policy(
+        &self,
+        view: &View,
+        index: Option<&gix::index::File>,
+        request: &Request,
+    ) -> Result<Policy> {
         let inside = request.config.as_ref().map_or(Some(CONFIG_PATH.to_owned()), |path| self.relative(path));
-        let path = inside.clone().or(request.config.as_ref().map(|path| path.display().to_string())).unwrap_or_default();
-        let staged = index.and_then(|index| index.entry_by_path(path.as_str().into())).filter(|entry| !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD) && entry.mode != gix::index::entry::Mode::SYMLINK);
+        let path =
+            inside.clone().or(request.config.as_ref().map(|path| path.display().to_string())).unwrap_or_default();
+        let staged = index.and_then(|index| index.entry_by_path(path.as_str().into())).filter(|entry| {
+            !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD)
+                && entry.mode != gix::index::entry::Mode::SYMLINK
+        });
         let source = match (&self.git, view.now, staged, &request.config) {
-            (_, _, _, Some(file)) => Some(Source::decode(std::fs::read(file).context(|| format!("cannot read {}", file.display()))?)),
+            (_, _, _, Some(file)) => {
+                Some(Source::decode(std::fs::read(file).context(|| format!("cannot read {}", file.display()))?))
+            }
             (Some(git), Side::Commit(id), ..) => git.file_at(id, &path)?,
             (Some(git), Side::Index, Some(entry), _) => Some(git.blob(entry.id)?),
             _ => self.read_text(&path)?,
@@ -46,7 +57,12 @@ impl Workspace {
         let before = match (&self.git, view.parents.first(), inside) {
             (Some(git), Some(base), Some(_)) => {
                 // A config that is named on the command line, or that git ignores, is a person's own choice and no part of the change.
-                let is_personal = || request.config.is_some() || (source.is_some() && staged.is_none() && index.is_some_and(|index| git.ignored(index, &[&path]).is_ok_and(|ignored| ignored[0])));
+                let is_personal = || {
+                    request.config.is_some()
+                        || (source.is_some()
+                            && staged.is_none()
+                            && index.is_some_and(|index| git.ignored(index, &[&path]).is_ok_and(|ignored| ignored[0])))
+                };
                 git.config_at(*base, &path)?.or_else(|| (!is_personal()).then(Config::default))
             }
             _ => None,

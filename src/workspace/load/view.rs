@@ -21,7 +21,13 @@ pub(crate) struct View {
 
 impl View {
     pub fn new(git: &Git, now: Side, parents: Vec<ObjectId>) -> Self {
-        let ancestor = parents.iter().copied().map(Some).reduce(|base, parent| git.merge_base(base?, parent?)).flatten().filter(|_| parents.len() > 1);
+        let ancestor = parents
+            .iter()
+            .copied()
+            .map(Some)
+            .reduce(|base, parent| git.merge_base(base?, parent?))
+            .flatten()
+            .filter(|_| parents.len() > 1);
         Self { now, parents, ancestor }
     }
 
@@ -29,7 +35,9 @@ impl View {
     pub fn since_head(workspace: &Workspace, now: Side) -> Result<Self> {
         let git = if now == Side::Index { Some(workspace.require_git("`--staged`")?) } else { workspace.git.as_ref() };
         let Some(git) = git else { return Ok(Self { now, parents: Vec::new(), ancestor: None }) };
-        let parents = git.head()?.map(|head| std::iter::once(head).chain(git.merge_heads().into_iter().filter(|other| *other != head)).collect());
+        let parents = git.head()?.map(|head| {
+            std::iter::once(head).chain(git.merge_heads().into_iter().filter(|other| *other != head)).collect()
+        });
         Ok(Self::new(git, now, parents.unwrap_or_default()))
     }
 
@@ -39,7 +47,11 @@ impl View {
         let base = git.require(revision)?;
         let tip = if let Side::Commit(id) = now { Some(id) } else { git.head()? };
         let merge_base = tip.and_then(|tip| git.merge_base(base, tip)).ok_or_else(|| {
-            let help = if git.shallow_commits().is_empty() { "Name a revision that shares history with HEAD." } else { "This clone is shallow. Run `git fetch --unshallow`." };
+            let help = if git.shallow_commits().is_empty() {
+                "Name a revision that shares history with HEAD."
+            } else {
+                "This clone is shallow. Run `git fetch --unshallow`."
+            };
             Error::new(format!("`{revision}` and HEAD have no common commit here")).help(help)
         })?;
         Ok(Self { now, parents: vec![merge_base], ancestor: None })
@@ -52,13 +64,21 @@ impl Git {
         self.resolve(revision).ok_or_else(|| {
             let is_shallow = !self.shallow_commits().is_empty();
             let unshallow = if is_shallow { " --unshallow" } else { "" };
-            let command = match revision.split_once('/').filter(|(remote, _)| *remote == "origin" || self.setting(&format!("remote.{remote}.url")).is_some()) {
+            let command = match revision
+                .split_once('/')
+                .filter(|(remote, _)| *remote == "origin" || self.setting(&format!("remote.{remote}.url")).is_some())
+            {
                 _ if revision.contains(['~', '^']) => format!("git fetch{unshallow}"),
-                Some((remote, branch)) => format!("git fetch{unshallow} {remote} {branch}:refs/remotes/{remote}/{branch}"),
-                None if revision.bytes().all(|byte| byte.is_ascii_hexdigit()) => format!("git fetch{unshallow} origin {revision}"),
+                Some((remote, branch)) => {
+                    format!("git fetch{unshallow} {remote} {branch}:refs/remotes/{remote}/{branch}")
+                }
+                None if revision.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                    format!("git fetch{unshallow} origin {revision}")
+                }
                 None => format!("git fetch{unshallow} origin {revision}:{revision}"),
             };
-            Error::new(format!("this clone has no commit `{revision}`")).help(format!("Check the name, or fetch it: `{command}`"))
+            Error::new(format!("this clone has no commit `{revision}`"))
+                .help(format!("Check the name, or fetch it: `{command}`"))
         })
     }
 }

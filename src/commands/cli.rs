@@ -11,7 +11,6 @@ use crate::workflow::instructions::Agent;
 use crate::workflow::prompts::Prompt;
 
 /// Checks and repairs the files in which coding agents keep their memory.
-///
 /// With no command, it checks the working tree against HEAD.
 #[derive(Parser)]
 #[command(

@@ -43,7 +43,10 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
     let trouble = ExitCode::from(if is_guard { 1 } else { 2 });
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(error) if !error.use_stderr() => return error.print().map_or(trouble, |()| ExitCode::SUCCESS),
+        Err(error) if !error.use_stderr() => {
+            return output::print_styled(&format!("{}\n", error.render().ansi().to_string().trim_end()))
+                .map_or(trouble, |()| ExitCode::SUCCESS);
+        }
         Err(error) => {
             let path = arguments
                 .get(1)

@@ -1,7 +1,7 @@
 //! Whether a stranger could follow an instruction.
 //!
 //! Text is judged by what it names: a command, a file, an identifier, a value, or a step with something to see.
-//! No word counts against it, and in doubt it is concrete.
+//! No word outweighs such a name, and in doubt the text is concrete.
 
 use crate::source::is_unspaced;
 
@@ -164,6 +164,42 @@ const UNSPACED_SIGHTS: &[&str] = &[
     "显示", "顯示", "出现", "出現", "返回", "输出", "輸出", "跳转", "看到", "弹出", "包含", "变为", "消失", "抛出",
     "表示", "遷移", "返す", "返る", "出力", "표시", "반환", "이동", "나타",
 ];
+const STATEMENTS: &[&str] = &[
+    "shows",
+    "displays",
+    "appears",
+    "disappears",
+    "prints",
+    "redirects",
+    "returns",
+    "exits",
+    "throws",
+    "raises",
+    "exists",
+    "visible",
+];
+const PRESENCE: &[&str] = &[" no ", " has ", "removed", "absent", "无", "存在", "移除", "删除"];
+/// What stands in for a result that is not given.
+const UNSTATED: &[&str] =
+    &["correct", "proper", "expected", "appropriate", "正常", "正确", "预期", "正しく", "適切", "정상"];
+/// How a line that asks for work starts.
+const WORK: &[&str] = &[
+    "add ",
+    "create",
+    "implement",
+    "write ",
+    "define ",
+    "update ",
+    "integrate",
+    "refactor",
+    "accomplish",
+    "添加",
+    "实现",
+    "创建",
+    "更新",
+    "编写",
+    "追加",
+];
 const ENGLISH: &[&str] = &[
     "the", "and", "that", "with", "are", "is", "for", "of", "to", "it", "all", "test", "verify", "check", "ensure",
     "should", "works", "confirm", "validate", "on",
@@ -192,12 +228,17 @@ pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
     let is_boundary =
         |letter: char| letter.is_whitespace() || is_unspaced(letter) || "，。；：、（）,;".contains(letter);
     let tokens: Vec<&str> = text.split(is_boundary).filter(|token| !token.is_empty()).collect();
+    // In a list of work to do, a name is something to build, not something to look at.
+    let is_work_list = purpose == Purpose::Check && is_work_list(&lower);
     let is_concrete = is_bare_command(text)
-        || names_a_command(&tokens)
+        || (names_a_command(&tokens)
+            && (!is_work_list || ["run", "pass", "运行", "通过"].iter().any(|word| lower.contains(word))))
         || has_literal(text)
-        || tokens.iter().any(|token| names_a_thing(token, purpose))
+        || tokens.iter().any(|token| names_a_file(token))
         || has_number(&tokens)
-        || has_visible_result(&lower, &words);
+        || has_visible_result(&lower, &words)
+        || states_a_result(&lower, &words, &tokens)
+        || (!is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose)));
     !is_concrete && !is_beyond_judging(text, &words, purpose)
 }
 
@@ -262,40 +303,69 @@ fn has_literal(text: &str) -> bool {
         .any(|(open, close)| quotes(open, close))
 }
 
-/// A path, an address, an identifier or a key combination.
+fn unpunctuated(token: &str) -> &str {
+    token.trim_start_matches(['(', '[', '*']).trim_end_matches(['.', ':', '!', '?', ']', '*'])
+}
+
+fn is_camel_case(token: &str) -> bool {
+    token.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+}
+
+/// A path, an address or a dotted name.
+fn names_a_file(token: &str) -> bool {
+    let token = unpunctuated(token);
+    let is_abbreviation = ["e.g", "i.e", "Node.js", "Next.js", "Vue.js"].iter().any(|word| token.starts_with(word));
+    let is_dotted =
+        token.rsplit_once('.').is_some_and(|(stem, ending)| stem.len() >= 2 && ending.starts_with(char::is_alphabetic));
+    let is_rooted = token.starts_with(['/', '~']) || token.starts_with("./") || token.ends_with('/');
+    (is_dotted && !is_abbreviation)
+        || (is_rooted && token.len() > 2)
+        || ["src/", "test/", "tests/", "docs/", "lib/", "bin/", "scripts/", "localhost"]
+            .iter()
+            .any(|start| token.starts_with(start))
+}
+
+/// An identifier or a key combination. For a next step, any label will do.
 fn names_a_thing(token: &str, purpose: Purpose) -> bool {
-    let token = token.trim_start_matches(['(', '[', '*']).trim_end_matches(['.', ':', '!', '?', ']', '*']);
-    let inner = |mark: &str| {
+    let token = unpunctuated(token);
+    let joins = |mark: &str| {
         token.match_indices(mark).any(|(at, _)| {
             token[..at].ends_with(char::is_alphanumeric) && token[at + mark.len()..].starts_with(char::is_alphanumeric)
         })
     };
-    let is_dotted = token.rsplit_once('.').is_some_and(|(stem, ending)| {
-        stem.len() >= 2
-            && ending.starts_with(char::is_alphabetic)
-            && !["e.g", "i.e", "Node.js", "Next.js", "Vue.js"].iter().any(|word| token.starts_with(word))
-    });
-    let is_path = (token.starts_with(['/', '~']) && token.len() > 2)
-        || token.starts_with("./")
-        || (token.ends_with('/') && token.len() > 2)
-        || ["src/", "test/", "tests/", "docs/", "lib/", "bin/", "scripts/"]
-            .iter()
-            .any(|folder| token.starts_with(folder));
     let is_keys =
         ["ctrl+", "cmd+", "shift+", "alt+", "ctrl-", "⌘"].iter().any(|key| token.to_lowercase().contains(key));
-    let is_camel_case =
-        token.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    let is_label = token.contains(|letter: char| letter.is_ascii_digit()) || is_camel_case || inner("/");
-    is_dotted
-        || is_path
-        || is_keys
-        || inner("_")
-        || inner("::")
-        || inner("=")
+    let is_label = token.contains(|letter: char| letter.is_ascii_digit())
+        || is_camel_case(token)
+        || joins("/")
+        || ["README", "Makefile", "Dockerfile"].contains(&token);
+    is_keys
+        || joins("_")
+        || joins("::")
+        || joins("=")
         || token.contains("()")
-        || token.contains("localhost")
-        || ["README", "Makefile", "Dockerfile"].contains(&token) && purpose == Purpose::NextStep
         || (is_label && purpose == Purpose::NextStep)
+}
+
+/// Whether most of several lines say what to build.
+fn is_work_list(lower: &str) -> bool {
+    let lines: Vec<&str> = lower
+        .lines()
+        .map(|line| line.trim_start_matches(|letter: char| !letter.is_alphabetic()))
+        .filter(|line| !line.is_empty())
+        .collect();
+    lines.len() > 1
+        && lines.iter().filter(|line| WORK.iter().any(|verb| line.starts_with(verb))).count() * 2 >= lines.len()
+}
+
+/// A plain statement of what is seen, as in "the header shows the user's name".
+/// "Shows the correct output" is none: it leaves the reader to work out what that is.
+fn states_a_result(lower: &str, words: &[&str], tokens: &[&str]) -> bool {
+    let is_stated =
+        words.iter().any(|word| STATEMENTS.contains(word)) || UNSPACED_SIGHTS.iter().any(|verb| lower.contains(verb));
+    let is_about_a_name =
+        tokens.iter().any(|token| is_camel_case(token)) && PRESENCE.iter().any(|phrase| lower.contains(phrase));
+    (is_stated || is_about_a_name) && !UNSTATED.iter().any(|word| lower.contains(word))
 }
 
 /// A quantity, as opposed to the number of a step.
@@ -341,6 +411,8 @@ mod tests {
             "GET /health returns 200",
             "Open the settings page and click Save; a green banner appears",
             "Shift+Enter adds a line",
+            "The header shows the user's name",
+            "AppState has no PluginRegistry",
             "运行npm test全部通过",
             "打开设置页，点击保存后显示成功提示",
             "ログイン画面で送信をクリックするとホームに遷移する",
@@ -360,6 +432,8 @@ mod tests {
             "TBD",
             "Test the CLI with various URLs and verify the results",
             "1. Test it 2. Review it",
+            "The page displays correctly",
+            "Implement save_model()\nWrite unit tests",
             "确认功能正常",
             "正しく動作することを確認",
             "Prüfen, ob alles funktioniert",

@@ -41,11 +41,11 @@ fn snippet(excerpt: &Excerpt, kind: AnnotationKind) -> Snippet<'_, annotate_snip
 }
 
 fn with_excerpts(finding: &Finding) -> String {
-    let mut main = heading(finding)
-        .element(Origin::path(shown_path(&finding.path)).line(finding.start.line).char_column(finding.start.column));
-    if let Some(excerpt) = &finding.excerpt {
-        main = main.element(snippet(excerpt, AnnotationKind::Primary));
-    }
+    let (path, start) = (shown_path(&finding.path), finding.start);
+    let mut main = match &finding.excerpt {
+        Some(excerpt) => heading(finding).element(snippet(excerpt, AnnotationKind::Primary).path(&path)),
+        None => heading(finding).element(Origin::path(&path)),
+    };
     let mut groups = Vec::new();
     if let Some(related) = &finding.related {
         groups.push(main);
@@ -58,7 +58,11 @@ fn with_excerpts(finding: &Finding) -> String {
         main = main.element(Level::HELP.with_name("fix").message(format!("{title} (`{flags}`)")));
     }
     groups.push(main);
-    Renderer::styled().render(&groups) + "\n\n"
+    let text = Renderer::styled().render(&groups) + "\n\n";
+    // The renderer counts columns in the excerpt, which may be cut or masked.
+    let Some(shown) = finding.excerpt.as_ref().filter(|shown| shown.position.line == start.line) else { return text };
+    let place = |column: usize| format!("{path}:{}:{column}\n", start.line);
+    text.replacen(&place(shown.text[..shown.marked.start].chars().count() + 1), &place(start.column), 1)
 }
 
 /// An audit lists commits, so its findings are short and say how to get the text back.

@@ -22,8 +22,10 @@ pub(crate) fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
     loop {
         match builder.next()? {
             (Event::StreamEnd, _) => {
-                return Ok(first
-                    .unwrap_or(Node { span: Span::at(span.start), value: Value::Scalar(Scalar::Null, String::new()) }));
+                return Ok(first.unwrap_or(Node {
+                    span: Span::at(span.start),
+                    value: Value::Scalar(Scalar::Null, String::new()),
+                }));
             }
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
             (event, at) => first = first.or(Some(builder.node(event, at, 0)?)),

@@ -5,7 +5,7 @@ use super::{Block, Log, Role};
 use crate::kind::Kind;
 use crate::model::Document;
 use crate::model::bridge::is_nothing;
-use crate::source::{Line, Span, lines_in};
+use crate::source::{Line, Span, line_end, lines_in};
 use crate::syntax::markdown::{after_list_marker, atx_title};
 use crate::syntax::{Node, frontmatter};
 
@@ -270,7 +270,9 @@ fn headings(document: &Document, body: Span) -> Vec<Head> {
                     Some(rule)
                         if is_rule(rule.text, BANNER)
                             && is_rule(trimmed, BANNER)
-                            && heads.last().is_none_or(|head| head.title.end + 2 < rule.start) =>
+                            && heads.last().is_none_or(|head| {
+                                text[head.start..].starts_with('#') || line_end(text, head.title.end) < rule.start
+                            }) =>
                     {
                         Some((rule.start, 2, title.text.trim()))
                     }

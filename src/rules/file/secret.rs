@@ -16,7 +16,7 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     for secret in subject.document.secrets().iter().filter(|secret| !secret.allowed) {
         report
-            .at(secret.span, format!("this file holds a credential: {}", secret.name))
+            .at(secret.span, format!("a credential is written here: {}", secret.name))
             .label("masked here, but readable in the file")
             .help(format!("Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable that holds it."))
             .unsafe_fix("Redact it", [Edit::replace(secret.span, MARK)]);

@@ -1,5 +1,7 @@
 use std::ops::Range;
-use crate::model::log::{Direction, LogChange};
+use foldhash::HashMap;
+
+use crate::model::log::{Comparison, Direction, LogChange};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -28,18 +30,29 @@ fn check(change: &LogChange, report: &mut Report) {
         let is_beyond_older_ones = || *at > last_old && head(unit).date.is_some() && head(unit).order(head(&units[last_old])).is_some_and(|order| order.is_gt());
         *at > newest_old && added[unit.start] && head(unit).order(head(&units[newest_old])).map_or_else(is_beyond_older_ones, |order| order.is_gt())
     };
-    for (_, unit) in units.iter().enumerate().filter(is_misplaced) {
+    let misplaced: Vec<_> = units.iter().enumerate().filter(is_misplaced).collect();
+    let old_endings = if misplaced.is_empty() { HashMap::default() } else { last_lines(&change.comparisons[0]) };
+    for (_, unit) in misplaced {
         let (span, text) = (log.span_of(unit), log.text());
         let later = units[..newest_old].iter().take_while(|other| head(other).order(head(unit)).is_some_and(|order| order.is_gt())).count();
         let target = if is_newest_first { log.span_of(&units[later]).start } else { log.content_end(units[later].end - 1) };
         // At the end of the file, the blank lines above the entry go with it.
         let start = if span.end == text.len() && unit.start > 0 { log.content_end(unit.start - 1) } else { span.start };
+        let moves = [Edit::delete(Span::new(start, span.end)), log.insertion(target, &text[span.start..log.content_end(unit.end - 1)], head(unit).has_heading)];
+        // A heading that was put into the middle of an old entry would take that entry's end with it.
+        let cuts_an_entry = unit.start.checked_sub(1).and_then(|above| Some((above, old_endings.get(&above)?))).is_some_and(|(above, ending)| text[span].contains(ending) && !text[log.blocks[above].span].contains(ending));
         report
             .at(head(unit).title, "this new entry is where the next reader will not look")
             .related(Version::Now, head(&units[later]).title, if is_newest_first { "it belongs above this one" } else { "it belongs below this one" })
             .help(if is_newest_first { "This log keeps its newest entry first. Move the entry to the top." } else { "This log keeps its newest entry last. Move the entry to the end." })
-            .fix("Move the entry", [Edit::delete(Span::new(start, span.end)), log.insertion(target, &text[span.start..log.content_end(unit.end - 1)], head(unit).has_heading)]);
+            .fix("Move the entry", moves.into_iter().filter(|_| !cuts_an_entry));
     }
+}
+
+/// The last line of each old entry, by the block that holds it now.
+fn last_lines<'a>(Comparison { old, fates, .. }: &Comparison<'a>) -> HashMap<usize, &'a str> {
+    let last_line = |at: usize| old.text()[old.blocks[at].span].lines().map(str::trim).rfind(|line| line.contains(char::is_alphanumeric));
+    fates.iter().enumerate().filter_map(|(at, fate)| Some((fate.block()?, last_line(at)?))).collect()
 }
 
 #[test]

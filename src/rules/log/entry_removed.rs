@@ -36,7 +36,7 @@ fn check(change: &LogChange, report: &mut Report) {
         diagnostic
             .label("the gap is here")
             .related(*version, old.blocks[*first].span.trimmed(old.text()), "this was recorded")
-            .help("Put the old text back, and add anything new or corrected as a new entry. `harness-lint --fix` restores it.")
+            .help("Put the old text back, and add anything new or corrected as a new entry.")
             .identity("")
             .fix_in_steps(Safety::Safe, format!("Restore {}", count(lost.len(), "entry")), steps);
         diagnostic.entries_lost = lost.len();

@@ -24,7 +24,7 @@ fn check(subject: &Subject, report: &mut Report) {
     let noun = if file.kind == Kind::Archive { "an archived handoff" } else { "an immutable file" };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {
-        report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back; `harness-lint --fix` does.").fix_in_steps(Safety::Safe, "Restore the file", can_restore.then_some(Step::Revert(version)));
+        report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").fix_in_steps(Safety::Safe, "Restore the file", can_restore.then_some(Step::Revert(version)));
         return;
     }
     let (stem, extension) = split_extension(&file.path);

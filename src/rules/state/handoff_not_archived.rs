@@ -31,7 +31,7 @@ fn check(subject: &Subject, report: &mut Report) {
         report
             .at(subject.top(), format!("the handoff was {} without being archived", if file.now.is_some() { "overwritten" } else { "deleted" }))
             .related(version, shown, "no archive holds this version")
-            .help(format!("Save the old handoff as `{path}`; `harness-lint --fix` does. Next time, run `harness-lint archive` first."))
+            .help(format!("Save the old handoff as `{path}`. Next time, run `harness-lint archive` first."))
             .identity("")
             .fix_in_steps(Safety::Safe, "Write the missing archive", [Step::Copy { version, path }]);
     }

@@ -151,6 +151,7 @@ fn damage(text: &str, at: usize, how: usize) -> String {
 
 fn words(text: &str) -> Vec<String> {
     // The fixer owns the timestamps, and the `_(none)_` that stands for an empty list.
+    let text = text.to_lowercase();
     let own = text.lines().filter(|line| {
         !line.starts_with("last_updated")
             && !line.starts_with("generated_at")
@@ -158,7 +159,7 @@ fn words(text: &str) -> Vec<String> {
     });
     own.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric()))
         .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
+        .map(str::to_owned)
         .collect()
 }
 

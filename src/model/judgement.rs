@@ -202,7 +202,7 @@ const WORK: &[&str] = &[
 ];
 const ENGLISH: &[&str] = &[
     "the", "and", "that", "with", "are", "is", "for", "of", "to", "it", "all", "test", "verify", "check", "ensure",
-    "should", "works", "confirm", "validate", "on",
+    "should", "works", "confirm", "validate", "on", "have", "when", "from", "be", "can", "not", "each",
 ];
 /// One-word answers that are not commands.
 const REMARKS: &[&str] = &[
@@ -239,7 +239,7 @@ pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
         || has_visible_result(&lower, &words)
         || states_a_result(&lower, &words, &tokens)
         || (!is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose)));
-    !is_concrete && !is_beyond_judging(text, &words, purpose)
+    !is_concrete && (is_work_list || !is_beyond_judging(text, &words, purpose))
 }
 
 /// Long prose, and longer sentences in a language whose verbs are not listed here.

@@ -1,0 +1,130 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::scratch::*;
+
+struct Client {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Client {
+    fn start(scratch: &Scratch) -> Self {
+        let mut server =
+            scratch.command("harness-lint").arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
+        client.ask("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}));
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+        let line = self.replies.by_ref().lines().next().unwrap().unwrap();
+        assert!(!line.contains(&token()));
+        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    /// The reply's text, or the tool error's.
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    fn json(&mut self, tool: &str, arguments: Value) -> Value {
+        serde_json::from_str(&self.call(tool, arguments).unwrap()).unwrap()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.server.stdin.take());
+        self.server.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_bad_call_is_a_tool_error_and_the_server_goes_on() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    for (tool, arguments, words) in [
+        ("bridge_status", json!({"cwd": "nowhere"}), "nowhere"),
+        ("bridge_checkpoint", json!({"cadence": "often"}), "often"),
+        ("bridge_checkpoint", json!({"notes": token()}), "credential"),
+        ("bridge_produce", json!({}), "confirmNoChanges"),
+        ("bridge_init", json!({"title": "a"}), "required"),
+        ("explain", json!({"rule": "secrt"}), "`secret`"),
+        ("novelty", json!({}), "no tool"),
+    ] {
+        assert!(client.call(tool, arguments).unwrap_err().contains(words), "{tool}");
+    }
+    assert!(client.call("bridge_produce", json!({"confirmNoChanges": true})).unwrap().contains("# Bridge — Resize"));
+}
+
+#[test]
+fn status_has_upstreams_keys_and_is_bounded_and_redacted() {
+    let scratch = Scratch::new();
+    scratch.edit(BRIDGE, "_(none)_", &format!("{} {}", token(), "why ".repeat(100_000)));
+    let status = Client::start(&scratch).json("bridge_status", json!({}));
+    assert!(status.to_string().len() < 20_000);
+    assert_eq!(
+        [
+            &status["exists"],
+            &status["validation"]["valid"],
+            &status["bridge"]["frontmatter"]["dirty"],
+            &status["git"]["dirty"]
+        ],
+        [true, false, false, false]
+    );
+    assert_eq!(status["fileGrounding"][0]["file"], "src/resize.ts");
+    assert!(status["discrepancies"][0].as_str().unwrap().starts_with("head: bridge=9fceb02 git="));
+}
+
+#[test]
+fn a_rebuilt_bridge_keeps_the_earlier_decisions() {
+    let scratch = Scratch::new();
+    let rebuilt = scratch
+        .read(BRIDGE)
+        .replace("- **Resize at upload** — a page view should never wait for it.", &format!("- Push with {}", token()));
+    let mut client = Client::start(&scratch);
+    assert_eq!(
+        client.json("bridge_recover", json!({"mode": "full", "recoveredBridgeMarkdown": rebuilt}))["written"],
+        false
+    );
+    assert_eq!(
+        client.json("bridge_recover", json!({"mode": "full", "recoveredBridgeMarkdown": "# Hello", "write": true}))["written"],
+        false
+    );
+    assert_eq!(
+        client.json("bridge_recover", json!({"mode": "full", "recoveredBridgeMarkdown": rebuilt, "write": true}))["written"],
+        true
+    );
+    assert!(scratch.read(BRIDGE).contains("wait for it.\n- Push with [REDACTED]"));
+}
+
+#[test]
+fn lint_fixes_and_a_vault_lists_what_is_not_ingested() {
+    let scratch = Scratch::new();
+    scratch.lose_an_entry();
+    let mut client = Client::start(&scratch);
+    assert_eq!(client.json("lint", json!({}))["errors"], 1);
+    assert_eq!(client.json("lint", json!({"fix": true}))["fixed"], json!(["progress.md"]));
+    assert_eq!(client.json("vault_status", json!({}))["state"], "not-a-vault");
+    client
+        .call("vault_init", json!({"vaultName": "Notes", "pairedProjects": [{"name": "gallery", "path": "."}]}))
+        .unwrap();
+    ["raw/Read Me.pdf", "raw/new.txt", "wiki/sources/read-me.md"].iter().for_each(|path| scratch.write(path, ""));
+    let status = client.json("vault_status", json!({}));
+    assert_eq!((&status["state"], &status["pendingIngests"]), (&json!("complete"), &json!(["raw/new.txt"])));
+    assert!(
+        client.ask("resources/read", json!({"uri": "harness-bridge://prompts/vault-init.md"}))["contents"][0]["text"]
+            .is_string()
+    );
+}

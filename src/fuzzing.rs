@@ -12,8 +12,11 @@ use crate::model::{Document, File, NoRepository, Project};
 use crate::output::{self, Format};
 use crate::source::Source;
 
+/// Takes one input.
+pub type Target = fn(&[u8]);
+
 /// Every target, by name.
-pub const TARGETS: [(&str, fn(&[u8])); 5] =
+pub const TARGETS: [(&str, Target); 5] =
     [("parsers", parsers), ("matcher", matcher), ("fixer", fixer), ("merger", merger), ("patches", patches)];
 
 const FILES: [(&str, Kind); 12] = [

@@ -74,12 +74,12 @@ fn seek(lines: &[&str], wanted: &[String], from: usize, is_at_end: bool) -> Opti
         '\u{A0}' => ' ',
         other => other,
     };
-    let tests: [&dyn Fn(&str, &str) -> bool; 2] =
-        [&|a, b| a == b, &|a, b| a.trim().chars().map(plain).eq(b.trim().chars().map(plain))];
     let starts = is_at_end.then_some(last).filter(|last| *last >= from).into_iter().chain(from..=last);
-    tests.iter().find_map(|same| {
+    let first_where = |same: &dyn Fn(&str, &str) -> bool| {
         starts.clone().find(|start| lines[*start..].iter().zip(wanted).all(|(line, wanted)| same(line, wanted)))
-    })
+    };
+    first_where(&|a, b| a == b)
+        .or_else(|| first_where(&|a, b| a.trim().chars().map(plain).eq(b.trim().chars().map(plain))))
 }
 
 /// `None` if a hunk does not fit.

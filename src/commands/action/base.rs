@@ -35,16 +35,15 @@ pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Bas
     match variable("GITHUB_EVENT_NAME").unwrap_or_default().as_str() {
         "merge_group" => found(remote.fetch(required("/merge_group/base_sha")?)?, "the base of the merge group"),
         "pull_request" | "pull_request_target" => {
-            let tip = required("/pull_request/head/sha")?;
+            let tip: Option<ObjectId> = required("/pull_request/head/sha")?.parse().ok();
             match git.commit(head)?.parents[..] {
-                _ if head.to_string() == tip => found(
+                _ if Some(head) == tip => found(
                     remote.merge_base(&format!("refs/heads/{}", required("/pull_request/base/ref")?))?,
                     "where the pull request forked",
                 ),
                 // The event's own base can be stale; the first parent of the test merge is not.
                 [target, merged]
-                    if merged.to_string() == tip
-                        || variable("GITHUB_EVENT_NAME").as_deref() == Some("pull_request") =>
+                    if Some(merged) == tip || variable("GITHUB_EVENT_NAME").as_deref() == Some("pull_request") =>
                 {
                     found(remote.fetch(&target.to_string())?, "the branch that the pull request targets")
                 }

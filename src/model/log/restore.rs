@@ -40,14 +40,14 @@ impl LogChange<'_> {
         let (old, fates) = (&comparison.old, &comparison.fates);
         let mut runs: Vec<Range<usize>> = Vec::new();
         for at in (0..fates.len()).filter(|at| wanted(*at)) {
-            let stands_alone = |at: usize| !matches!(fates[at], Fate::Removed { remnant: None });
+            let is_gone = |at: usize| matches!(fates[at], Fate::Removed { remnant: None });
             match runs.last_mut() {
                 // Entries that return to a group which is still there must not take the next group with them.
                 Some(run)
                     if run.end == at
-                        && !stands_alone(at)
-                        && !stands_alone(at - 1)
-                        && !(old.blocks[run.start].is_grouped && !old.blocks[at].is_grouped) =>
+                        && is_gone(at)
+                        && is_gone(at - 1)
+                        && (old.blocks[at].is_grouped || !old.blocks[run.start].is_grouped) =>
                 {
                     run.end += 1
                 }
@@ -173,11 +173,11 @@ impl Placing<'_> {
                 self.after(self.units[self.units.len() - 1].end - 1, &run)
             }
             (Direction::NewestLast, None, _) if !self.units.is_empty() => self.before(self.units[0].start, &run),
-            _ => self.into_empty_log(&run),
+            _ => self.in_empty_log(&run),
         }
     }
 
-    fn into_empty_log(&self, run: &Range<usize>) -> Edit {
+    fn in_empty_log(&self, run: &Range<usize>) -> Edit {
         let text = self.now.text();
         let placeholder =
             self.now.blocks.iter().map(|block| block.span.trimmed(text)).find(|span| is_nothing(&text[*span]));

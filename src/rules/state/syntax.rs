@@ -16,8 +16,8 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     let path = &subject.file.path;
     if matches!(subject.file.kind, Kind::Tasks | Kind::Ledger | Kind::Immutable) {
-        return;
-    } else if is_json(path) {
+        return; }
+ if is_json(path) {
         report.json_syntax(subject.document);
     } else if is_yaml(path)
         && let Err(error) = yaml::parse(subject.text(), Span::whole(subject.text()))

@@ -14,8 +14,8 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     if subject.file.kind != Kind::InitScript {
-        return;
-    } else if subject.text().contains("\r\n") {
+        return; }
+ if subject.text().contains("\r\n") {
         report
             .at(subject.top(), "the script has CRLF line ends, which bash reads as part of each command")
             .help("Save it with LF line ends, and add `*.sh text eol=lf` to `.gitattributes`.")

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::proposal::{Effect, Proposal};
 use crate::config::{Config, Policy};
@@ -10,7 +11,8 @@ use crate::engine::{self, Wanted};
 use crate::error::Result;
 use crate::kind::{CONFIG_PATH, Kind};
 use crate::model::bridge::{Bridge, Part};
-use crate::model::{Document, File, Project, Scope, allow};
+use crate::model::conflict::conflicts;
+use crate::model::{Document, File, Past, Project, Scope, allow};
 use crate::output::for_agent;
 use crate::rules::{self, Group};
 use crate::source::Source;
@@ -52,6 +54,16 @@ fn outcomes(workspace: &Workspace, proposals: &[Proposal]) -> BTreeMap<String, O
     outcomes
 }
 
+/// `file` as a change from `earlier`, a version that need not be committed, to `now`.
+pub(super) fn since(file: &File, earlier: Option<Rc<Document>>, now: Option<Rc<Document>>) -> File {
+    // Text with conflict markers is no version to keep. The merge's own parents are.
+    if earlier.as_ref().is_some_and(|earlier| !conflicts(earlier).is_empty()) && file.before().is_some() {
+        return File { now, ..file.clone() };
+    }
+    let past = Past { parents: Vec::from_iter(earlier), committed: file.before().cloned(), ..Past::default() };
+    File { now, past, is_tracked: true, ..file.clone() }
+}
+
 /// Why the edits must not be made, if there is a reason. A handoff that they overwrite is archived.
 pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result<Option<String>> {
     let outcomes = outcomes(workspace, proposals);
@@ -63,15 +75,7 @@ pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result
     let as_proposed = |file: &File| match outcomes.get(&file.path) {
         Some(after) => {
             let on_disk = file.now.clone().filter(|_| workspace.exists(&file.path));
-            File {
-                scope: file.scope,
-                ..File::new(
-                    &file.path,
-                    file.kind,
-                    on_disk,
-                    after.clone().map(|source| Document::new(source, loaded.policy.scanner(true))),
-                )
-            }
+            since(file, on_disk, after.clone().map(|source| Document::new(source, loaded.policy.scanner(true))))
         }
         None => File { scope: Scope::Context, ..file.clone() },
     };

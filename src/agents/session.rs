@@ -25,6 +25,27 @@ pub(super) enum List {
     Told,
 }
 
+impl List {
+    fn name(self) -> &'static str {
+        ["inherited", "told"][self as usize]
+    }
+}
+
+/// A set of copies of state files.
+#[derive(Clone, Copy)]
+pub(super) enum Shelf {
+    /// As they were before the command that is running.
+    BeforeCommand,
+    /// As they were before a command of this turn destroyed some of their text.
+    Rescued,
+}
+
+impl Shelf {
+    fn name(self) -> &'static str {
+        ["before", "rescued"][self as usize]
+    }
+}
+
 fn file_name(name: &str) -> String {
     format!("{:016x}", foldhash::quality::FixedState::default().hash_one(name))
 }
@@ -50,13 +71,9 @@ impl Session {
             .for_each(|entry| _ = fs::remove_dir_all(entry.path()));
     }
 
-    fn list_path(&self, list: List) -> PathBuf {
-        self.folder.join(["inherited", "told"][list as usize])
-    }
-
     /// A list that is missing or damaged is empty, which at worst repeats a finding.
     pub fn recall(&self, list: List) -> BTreeSet<u64> {
-        fs::read_to_string(self.list_path(list))
+        fs::read_to_string(self.folder.join(list.name()))
             .unwrap_or_default()
             .lines()
             .filter_map(|line| line.parse().ok())
@@ -64,40 +81,64 @@ impl Session {
     }
 
     pub fn remember(&self, list: List, fingerprints: impl Iterator<Item = u64>) -> Result<()> {
-        fs::write(self.list_path(list), fingerprints.map(|fingerprint| format!("{fingerprint}\n")).collect::<String>())
-            .context(|| "cannot save the session's notes")
+        self.save(
+            list.name(),
+            fingerprints.map(|fingerprint| format!("{fingerprint}\n")).collect::<String>().as_bytes(),
+        )
     }
 
-    fn copy_path(&self, path: &str) -> PathBuf {
-        self.folder.join(format!("before-{}", file_name(path)))
+    /// Records the commit from which this turn's commands started, unless one is recorded.
+    pub fn mark_start(&self, commit: &str) -> Result<()> {
+        if self.start().is_some() { Ok(()) } else { self.save("start", commit.as_bytes()) }
     }
 
-    /// Keeps a copy of a file's text while a command runs.
-    pub fn save_copy(&self, path: &str, source: &Source) -> Result<()> {
-        fs::write(self.copy_path(path), source.to_bytes()).context(|| "cannot save the session's notes")?;
-        let mut paths = self.copied_paths();
-        paths.insert(path.to_owned());
-        fs::write(self.folder.join("copied"), paths.into_iter().map(|path| path + "\n").collect::<String>())
-            .context(|| "cannot save the session's notes")
+    pub fn start(&self) -> Option<String> {
+        fs::read_to_string(self.folder.join("start")).ok()
     }
 
-    fn copied_paths(&self) -> BTreeSet<String> {
-        fs::read_to_string(self.folder.join("copied")).unwrap_or_default().lines().map(str::to_owned).collect()
+    /// Forgets what only mattered to the turn. Rescued text stays on disk.
+    pub fn end_turn(&self) {
+        ["start", Shelf::Rescued.name()].iter().for_each(|name| _ = fs::remove_file(self.folder.join(name)));
     }
 
-    /// The copies that were saved, which are then forgotten.
-    pub fn take_copies(&self) -> Vec<(String, Source)> {
-        let take = |path: String| {
-            let bytes = fs::read(self.copy_path(&path)).ok()?;
-            _ = fs::remove_file(self.copy_path(&path));
-            Some((path, Source::decode(bytes)))
-        };
-        self.copied_paths().into_iter().filter_map(take).collect()
+    fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        fs::write(self.folder.join(name), bytes).context(|| "cannot save the session's notes")
     }
 
-    /// Keeps text that would otherwise be lost, and gives its place.
-    pub fn rescue(&self, path: &str, source: &Source) -> Result<PathBuf> {
-        let place = self.folder.join(format!("{}-{}", &file_name(&source.text)[..8], crate::kind::file_name(path)));
-        fs::write(&place, source.to_bytes()).context(|| "cannot save the lost text").map(|()| place)
+    /// Each copy's path in the repository, and its own file's name.
+    fn catalogue(&self, shelf: Shelf) -> Vec<(String, String)> {
+        fs::read(self.folder.join(shelf.name()))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
+    }
+
+    /// Keeps a copy of the file at `path`, and gives the copy's place.
+    pub fn shelve(&self, shelf: Shelf, path: &str, source: &Source) -> Result<PathBuf> {
+        let name = format!(
+            "{}-{}-{}",
+            shelf.name(),
+            file_name(&format!("{path}{}", source.text)),
+            crate::kind::file_name(path)
+        );
+        self.save(&name, &source.to_bytes())?;
+        let mut catalogue = self.catalogue(shelf);
+        if !catalogue.iter().any(|(known, _)| known == path) {
+            catalogue.push((path.to_owned(), name.clone()));
+        }
+        self.save(shelf.name(), crate::output::json::pretty(&catalogue).as_bytes()).map(|()| self.folder.join(name))
+    }
+
+    /// The first copy of each file on the shelf.
+    pub fn copies(&self, shelf: Shelf) -> Vec<(String, Source)> {
+        self.catalogue(shelf)
+            .into_iter()
+            .filter_map(|(path, name)| Some((path, Source::decode(fs::read(self.folder.join(name)).ok()?))))
+            .collect()
+    }
+
+    pub fn clear(&self, shelf: Shelf) {
+        let names = self.catalogue(shelf).into_iter().map(|(_, name)| name).chain([shelf.name().to_owned()]);
+        names.for_each(|name| _ = fs::remove_file(self.folder.join(name)));
     }
 }

@@ -2,14 +2,16 @@
 
 use super::Reply;
 use super::adapter::Call;
-use super::session::{List, Session};
+use super::guard::since;
+use super::session::{List, Session, Shelf};
 use crate::diagnostic::{Finding, Severity};
 use crate::engine::{self, Wanted};
 use crate::error::Result;
 use crate::model::{Document, File, Project, Scope};
 use crate::output::for_agent;
+use crate::rules;
 use crate::workflow::brief::Brief;
-use crate::workspace::{Loaded, Request, Side, View, Workspace};
+use crate::workspace::{Request, Side, View, Workspace};
 
 /// Below Codex's limit of about 2,500 tokens, which is the lowest of the four.
 const MOST_BYTES: usize = 7000;
@@ -55,78 +57,115 @@ pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
             ))
         })
         .collect();
-    if !copies.is_empty() {
-        let session = Session::open(workspace, &call.session)?;
-        session.take_copies();
-        copies.into_iter().try_for_each(|(path, document)| session.save_copy(path, &document.redacted_source()))?;
+    if loaded.files.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let session = Session::open(workspace, &call.session)?;
+    if let Some(head) = workspace.git.as_ref().map(|git| git.head()).transpose()?.flatten() {
+        session.mark_start(&head.to_string())?;
+    }
+    session.clear(Shelf::BeforeCommand);
+    copies.into_iter().try_for_each(|(path, document)| {
+        session.shelve(Shelf::BeforeCommand, path, &document.redacted_source()).map(drop)
+    })
 }
 
-/// What the last command did to text that was never committed.
-fn uncommitted_losses(workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
+/// What the files have lost since the copies on `shelf` were made. Such a copy is kept, and the finding says where.
+fn losses_since(shelf: Shelf, workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
     let copies: Vec<_> =
-        session.take_copies().into_iter().filter(|(path, copy)| workspace.read(path).as_ref() != Some(copy)).collect();
+        session.copies(shelf).into_iter().filter(|(path, copy)| workspace.read(path).as_ref() != Some(copy)).collect();
     if copies.is_empty() {
         return Ok(Vec::new());
     }
     let loaded = workspace
         .load(&View::since_head(workspace, Side::Disk)?, &Request { proposed: copies.clone(), ..Request::default() })?;
     let since_copy = |file: &File| match copies.iter().find(|(path, _)| *path == file.path) {
-        Some((_, copy)) => File::new(
-            &file.path,
-            file.kind,
+        Some((_, copy)) => since(
+            file,
             Some(Document::new(copy.clone(), loaded.policy.scanner(true))),
             file.now.clone().filter(|_| workspace.exists(&file.path)),
         ),
         None => File { scope: Scope::Context, ..file.clone() },
     };
-    let policy =
-        loaded.policy.clone().restricted_to(&["log-entry-removed", "log-entry-changed", "handoff-not-archived"]);
-    let mut findings = engine::check(
-        &Project::new(loaded.files.iter().map(since_copy).collect(), &loaded.facts),
-        &policy,
-        Wanted::All,
-    )
-    .findings;
+    let project = Project::new(loaded.files.iter().map(since_copy).collect(), &loaded.facts);
+    let mut findings =
+        engine::check(&project, &loaded.policy.clone().restricted_to(&rules::HARMS), Wanted::New).findings;
+    findings.retain(|finding| finding.rule != "secret");
     for finding in &mut findings {
         if let Some((path, copy)) = copies.iter().find(|(path, _)| *path == finding.path) {
+            let place = session.shelve(Shelf::Rescued, path, copy)?;
             finding.help = format!(
                 "Git may not have this text. The file as it was before the command is saved at {}",
-                session.rescue(path, copy)?.display()
+                place.display()
             );
         }
     }
     Ok(findings)
 }
 
-/// The findings that the last commit did not have, and that the session did not inherit.
-fn own_findings(loaded: &Loaded, session: Option<&Session>) -> Vec<Finding> {
-    let inherited = session.map(|session| session.recall(List::Inherited)).unwrap_or_default();
-    loaded.check(Wanted::New).findings.into_iter().filter(|finding| !inherited.contains(&finding.fingerprint)).collect()
+/// What this turn's own commits lost or leaked, which a check against HEAD no longer sees.
+fn committed_harm(workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
+    let Some((git, start)) = workspace.git.as_ref().and_then(|git| Some((git, git.resolve(&session.start()?)?))) else {
+        return Ok(Vec::new());
+    };
+    if git.head()?.is_none_or(|head| head == start || git.merge_base(head, start) != Some(start)) {
+        return Ok(Vec::new());
+    }
+    let mut loaded = workspace.load(&View::new(git, Side::Disk, vec![start]), &Request::default())?;
+    loaded.policy = loaded.policy.restricted_to(&rules::HARMS);
+    let mut findings = loaded.check(Wanted::New).findings;
+    for finding in findings.iter_mut().filter(|finding| finding.fix.is_some() && finding.rule != "secret") {
+        finding.help +=
+            &format!(" This is already committed; `harness-lint --fix --base {}` can restore it.", git.short_id(start));
+    }
+    Ok(findings)
+}
+
+/// Adds each of `more` that is about another rule or file than those in `findings`.
+fn add_unlike(findings: &mut Vec<Finding>, more: Vec<Finding>) {
+    let known: foldhash::HashSet<(&str, String)> =
+        findings.iter().map(|finding| (finding.rule, finding.path.clone())).collect();
+    findings.extend(more.into_iter().filter(|finding| !known.contains(&(finding.rule, finding.path.clone()))));
+}
+
+/// The findings that are this session's doing: new since the last commit or this turn's start, and not inherited.
+fn own_findings(workspace: &Workspace, session: Option<&Session>) -> Result<Vec<Finding>> {
+    let mut findings = workspace.load_working_tree()?.check(Wanted::New).findings;
+    if let Some(session) = session {
+        add_unlike(&mut findings, committed_harm(workspace, session)?);
+        let inherited = session.recall(List::Inherited);
+        findings.retain(|finding| !inherited.contains(&finding.fingerprint));
+    }
+    Ok(findings)
 }
 
 pub(super) fn after_tool(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
     let session = Session::open(workspace, &call.session).ok();
-    let mut findings = own_findings(&workspace.load_working_tree()?, session.as_ref());
+    let (mut own, mut findings) = (own_findings(workspace, session.as_ref())?, Vec::new());
     if let Some(session) = &session {
         let told = session.recall(List::Told);
-        session.remember(List::Told, findings.iter().map(|finding| finding.fingerprint))?;
-        let losses = if call.may_write_anything { uncommitted_losses(workspace, session)? } else { Vec::new() };
-        findings.retain(|finding| {
-            !told.contains(&finding.fingerprint)
-                && !losses.iter().any(|loss| (loss.rule, &loss.path) == (finding.rule, &finding.path))
-        });
-        findings.extend(losses);
+        session.remember(List::Told, own.iter().map(|finding| finding.fingerprint))?;
+        own.retain(|finding| !told.contains(&finding.fingerprint));
+        if call.may_write_anything {
+            findings = losses_since(Shelf::BeforeCommand, workspace, session)?;
+            session.clear(Shelf::BeforeCommand);
+        }
     }
+    add_unlike(&mut findings, own);
     Ok((!findings.is_empty()).then(|| {
         Reply::Inform(bounded(format!("harness-lint found new problems in the state files:\n{}", for_agent(&findings))))
     }))
 }
 
 pub(super) fn turn_end(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
-    let mut errors =
-        own_findings(&workspace.load_working_tree()?, Session::open(workspace, &call.session).ok().as_ref());
+    let session = Session::open(workspace, &call.session).ok();
+    let mut errors = session
+        .as_ref()
+        .map(|session| losses_since(Shelf::Rescued, workspace, session))
+        .transpose()?
+        .unwrap_or_default();
+    add_unlike(&mut errors, own_findings(workspace, session.as_ref())?);
+    session.inspect(Session::end_turn);
     errors.retain(|finding| finding.severity == Severity::Error);
     Ok((!errors.is_empty()).then(|| {
         Reply::Refuse(bounded(format!(

@@ -15,9 +15,6 @@ use crate::source::{count, printable, shorten};
 use crate::time;
 use crate::workspace::{Git, ObjectId, Walk, Workspace};
 
-const RULES: [&str; 5] =
-    ["log-entry-removed", "log-entry-changed", "handoff-not-archived", "archive-modified", "secret"];
-
 /// The commits to start from, and those to stop at.
 fn parse_range(git: &Git, range: &str) -> Result<(Vec<ObjectId>, Vec<ObjectId>)> {
     let commit = |name: &str| git.require(if name.is_empty() { "HEAD" } else { name });
@@ -34,7 +31,7 @@ fn parse_range(git: &Git, range: &str) -> Result<(Vec<ObjectId>, Vec<ObjectId>)>
 pub(super) fn run(range: &str, report: &ReportOptions) -> Result<Verdict> {
     let workspace = Workspace::here()?;
     let (tips, hidden) = parse_range(workspace.require_git("`audit`")?, range)?;
-    let mut walk = workspace.walk(&tips, &hidden, &report.request()?, &RULES)?;
+    let mut walk = workspace.walk(&tips, &hidden, &report.request()?, &crate::rules::HARMS)?;
     let outcome = blame(&mut walk)?;
     report.print(&outcome, &if report.format.is_prose() { total(&outcome, walk.commits.len()) } else { String::new() })
 }

@@ -134,11 +134,10 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
         if !written.is_empty() {
             let paths: Vec<String> = written.iter().map(|path| shell_word(&workspace.seen_from_here(path))).collect();
             account += &format!("The fixes are on disk, but not staged. Run: git add {}\n", paths.join(" "));
-            outcome
-                .findings
-                .iter_mut()
-                .filter(|finding| may_edit(&finding.path))
-                .for_each(|finding| finding.fix.take_if(|(safety, _)| *safety == Safety::Safe).map_or((), drop));
+        }
+        // What could be fixed has been, so offering the fix again would mislead.
+        for finding in outcome.findings.iter_mut().filter(|finding| may_edit(&finding.path)) {
+            finding.fix.take_if(|(safety, _)| *safety == Safety::Safe || options.unsafe_fixes);
         }
     }
     Ok((outcome, account))

@@ -126,6 +126,13 @@ fn install_hooks(workspace: &Workspace, folder: &Path) -> Result<String> {
             }
             fs::rename(&path, &earlier).context(|| format!("cannot move {}", path.display()))?;
             account += &format!("Your {name} hook is now {name}{EARLIER_SUFFIX}, and still runs first.\n");
+            if read(&earlier).is_some_and(|hook| {
+                ["BASH_SOURCE", "argv[0]", "__file__", "__FILE__", "PROGRAM_NAME", "File.basename"]
+                    .iter()
+                    .any(|word| hook.text.contains(word))
+            }) {
+                account += "If it decides what to do from its own file name, check that it still works.\n";
+            }
         }
         // A checkout with CRLF line ends must not put them into a shell script.
         write(&path, &script.replace("\r\n", "\n"), ours.as_ref())?;

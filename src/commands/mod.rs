@@ -48,9 +48,10 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
                 .map_or(trouble, |()| ExitCode::SUCCESS);
         }
         Err(error) => {
-            let path = arguments
-                .get(1)
-                .filter(|word| error.kind() == ErrorKind::InvalidSubcommand && std::path::Path::new(word).exists());
+            let path = arguments.get(1).filter(|word| {
+                error.kind() == ErrorKind::InvalidSubcommand
+                    && (std::path::Path::new(word).exists() || word.to_string_lossy().contains(['.', '/']))
+            });
             let hint = path
                 .map(|path| format!("\nTo check a path, run `harness-lint check {}`.\n", path.display()))
                 .unwrap_or_default();

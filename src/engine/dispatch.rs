@@ -10,7 +10,7 @@ use crate::kind::Kind;
 use crate::model::bridge::Bridge;
 use crate::model::conflict::conflicts;
 use crate::model::handoff::Handoff;
-use crate::model::log::LogChange;
+use crate::model::log::{Log, LogChange};
 use crate::model::queue::{Dialect, Queue};
 use crate::model::wiki::{Vault, wiki_folder};
 use crate::model::{Document, File, Project, Scope};
@@ -68,7 +68,7 @@ impl<'a> Run<'a> {
         let log = (is_log && file.is_changed()).then(|| LogChange::new(file, document, subject.project)).flatten();
         let handoff = (file.kind == Kind::Handoff && is_merged).then_some(Handoff { document });
         let queue = (file.kind == Kind::Tasks && is_merged).then(|| queue_change(subject)).flatten();
-        self.note_gaps(file, log.is_some());
+        self.note_gaps(subject, log.as_ref());
         let (first, mut allowances) = (self.raised.len(), Allowances::of(file));
         // A bridge of another version keeps the history rules of the version that its base had.
         let applies = |rule: &&&Rule| {
@@ -100,14 +100,34 @@ impl<'a> Run<'a> {
     }
 
     /// Lists the file if its history could not be checked.
-    fn note_gaps(&mut self, file: &File, log_was_read: bool) {
-        let is_text = |document: &std::rc::Rc<Document>| document.source.is_text();
+    fn note_gaps(&mut self, Subject { file, document, project }: Subject, log: Option<&LogChange>) {
+        let earlier = || file.changed_parents().map(|(_, parent)| parent);
+        let is_shapeless = || {
+            earlier().any(|parent| {
+                !document.text().contains(parent.text().trim()) && Log::parse(parent, Kind::Progress).is_shapeless()
+            })
+        };
+        let is_out_of_sight = |log: &LogChange| {
+            let has_heir =
+                || project.files.iter().any(|other| other.kind.is_log() && other.now.is_some() && other.is_changed());
+            file.now.is_none()
+                && log.comparisons.iter().any(|old| !old.has_losses() && !old.old.units().is_empty())
+                && !has_heir()
+        };
+        let has_entries = log
+            .is_some_and(|log| log.comparisons.iter().any(|old| old.old.blocks.iter().any(|block| block.is_entry())));
         let reason = match file.past.gap {
+            _ if matches!(file.kind, Kind::Progress | Kind::StatusPage) && !has_entries && is_shapeless() => {
+                "it has no dated or numbered entries"
+            }
             _ if !file.kind.has_history() => return,
             Some(gap) => gap,
-            None if file.kind.is_frozen() || file.changed_parents().next().is_none() => return,
-            None if !file.past.parents.iter().all(is_text) => "its earlier version is not readable text",
-            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && !log_was_read => {
+            None if file.kind.is_frozen() || earlier().next().is_none() => return,
+            None if !earlier().all(|parent| parent.source.is_text()) => "its earlier version is not readable text",
+            None if log.is_some_and(is_out_of_sight) => {
+                "from now on, unless the config's `files` names the file that its entries moved to"
+            }
+            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && log.is_none() => {
                 "it must be mended first"
             }
             None => return,

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use rmcp::model::Tool;
 use serde_json::{Map, Value, json};
 
+use crate::error::{Error, Result};
+use crate::source::shorten;
+
 fn argument(name: &str) -> Value {
     let typed = |kind: &str, description: &str| json!({"type": kind, "description": description});
     let text = |description: &str| typed("string", description);
@@ -45,6 +48,29 @@ fn argument(name: &str) -> Value {
         "fix" => typed("boolean", "Apply the safe fixes first."),
         _ => text("A rule's name."),
     }
+}
+
+/// Refuses an argument that the tool does not have, or of another type, since ignoring it would drop what it says.
+pub(super) fn check_arguments(name: &str, arguments: &Value) -> Result<()> {
+    let tool = tools()
+        .into_iter()
+        .find(|tool| tool.name == name)
+        .ok_or_else(|| Error::new(format!("there is no tool `{}`", shorten(name, 60))))?;
+    let known = &tool.input_schema["properties"];
+    for (key, value) in arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        let Some(expected) = known[key]["type"].as_str() else {
+            let names: Vec<&str> = known.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+            return Err(Error::new(format!("`{name}` has no argument `{}`", shorten(key, 60)))
+                .help(format!("It takes: {}.", names.join(", "))));
+        };
+        if !matches!(
+            (expected, value),
+            ("string", Value::String(_)) | ("boolean", Value::Bool(_)) | ("array", Value::Array(_))
+        ) {
+            return Err(Error::new(format!("`{key}` must be of type {expected}")));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn tools() -> Vec<Tool> {

@@ -36,6 +36,7 @@ pub(super) fn optional<T: DeserializeOwned>(arguments: &Value, name: &str) -> Re
 }
 
 pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
+    super::catalogue::check_arguments(name, arguments)?;
     let workspace = Workspace::open(Path::new(
         optional::<String>(arguments, "cwd")?.as_deref().filter(|cwd| !cwd.is_empty()).unwrap_or("."),
     ))?;
@@ -50,10 +51,9 @@ pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
         "vault_init" => Reply::Text(workspace.lock().and_then(|_lock| vault::init(&workspace, &parse(arguments)?))?),
         "vault_status" => Reply::Json(vault::status(&workspace)),
         "lint" => lint(&workspace, optional(arguments, "fix")?.unwrap_or(false))?,
-        "explain" => Reply::Text(reference::explain(
+        _ => Reply::Text(reference::explain(
             crate::rules::named(&optional::<String>(arguments, "rule")?.unwrap_or_default()).map_err(Error::new)?,
         )),
-        _ => return Err(Error::new(format!("there is no tool `{}`", crate::source::shorten(name, 60)))),
     };
     let policy = workspace.present_policy(&Default::default()).unwrap_or_default();
     Ok(match reply {

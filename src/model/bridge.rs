@@ -86,7 +86,12 @@ impl Part {
         let letters =
             |text: &str| text.to_lowercase().replace(" and ", " ").replace(|letter: char| !letter.is_alphabetic(), "");
         let (written, wanted) = (letters(line), letters(self.name()));
-        if written == wanted || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10)
+        let is_cut_short = written.len() >= 4
+            && (wanted.starts_with(&written) || wanted.ends_with(&written))
+            && self.other_names().contains(&written.as_str());
+        if written == wanted
+            || (is_heading && is_cut_short)
+            || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10)
         {
             Some(Spelling::Misspelt)
         } else {

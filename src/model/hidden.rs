@@ -50,9 +50,11 @@ fn is_flag(before: &str, spelled: &str) -> bool {
         })
 }
 
-pub(crate) fn find(text: &str) -> Vec<(Span, Hidden)> {
-    let mut found = Vec::new();
-    let mut next = 0;
+pub(crate) fn find(text: &str) -> impl Iterator<Item = (Span, Hidden)> {
+    std::iter::successors(first_from(text, 0), |(span, _)| first_from(text, span.end))
+}
+
+fn first_from(text: &str, mut next: usize) -> Option<(Span, Hidden)> {
     // Every character of interest starts with one of these bytes.
     while let Some(at) = memchr::memchr3(0xE2, 0xEF, 0xF3, &text.as_bytes()[next..]).map(|skip| next + skip) {
         let rest = &text[at..];
@@ -73,7 +75,9 @@ pub(crate) fn find(text: &str) -> Vec<(Span, Hidden)> {
             (letter.len_utf8(), reorders.then_some(Hidden::Reordering(letter)))
         };
         next = at + length;
-        found.extend(hidden.map(|hidden| (Span::new(at, next), hidden)));
+        if let Some(hidden) = hidden {
+            return Some((Span::new(at, next), hidden));
+        }
     }
-    found
+    None
 }

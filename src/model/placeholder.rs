@@ -46,7 +46,8 @@ const SHORT_SLOTS: &[&str] = &[
 
 /// The placeholders in `text`. A slot that no template has counts only when it is a whole value, line or title.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Span> {
-    memchr::memchr_iter(b'<', text.as_bytes()).filter_map(move |start| {
+    let opens_a_word = move |start: &usize| text[start + 1..].starts_with(char::is_alphanumeric);
+    memchr::memchr_iter(b'<', text.as_bytes()).filter(opens_a_word).filter_map(move |start| {
         let window = &text[start + 1..text.floor_char_boundary(start + 400)];
         let length = window.find(['<', '>']).filter(|end| window[*end..].starts_with('>'))?;
         let (inner, span) = (&window[..length], Span::new(start, start + length + 2));

@@ -15,6 +15,8 @@ pub(crate) struct Past {
     pub parents: Vec<Rc<Document>>,
     /// In a merge, the file at the merge base.
     pub ancestor: Option<Rc<Document>>,
+    /// When the earlier version is an uncommitted one, the committed one. Going back to its words is no loss.
+    pub committed: Option<Rc<Document>>,
     /// The path that it had in the base, if that was another.
     pub renamed_from: Option<String>,
     /// Why there is nothing to compare with. `None` if the base was read, whether or not it had the file.

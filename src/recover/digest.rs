@@ -36,6 +36,7 @@ pub(super) struct Digest<'a> {
     pub since: Option<Timestamp>,
     pub records: usize,
     pub skipped: usize,
+    pub has_events: bool,
     pub last_time: Option<Timestamp>,
     first_request: Option<String>,
     requests: VecDeque<String>,
@@ -64,6 +65,7 @@ impl<'a> Digest<'a> {
             since,
             records: 0,
             skipped: 0,
+            has_events: false,
             last_time: None,
             first_request: None,
             requests,
@@ -85,7 +87,7 @@ impl<'a> Digest<'a> {
     }
 
     pub fn add(&mut self, time: Option<Timestamp>, event: Event) {
-        self.last_time = self.last_time.max(time);
+        (self.last_time, self.has_events) = (self.last_time.max(time), true);
         let is_news = self.since.zip(time).is_none_or(|(since, time)| time > since);
         match event {
             Event::Edit(path) if self.resolved.len() < 4 * MOST_FILES && path.len() < 1024 => {

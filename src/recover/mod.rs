@@ -44,7 +44,14 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
     let updated = bridge.as_ref().and_then(|bridge| bridge.time("last_updated")).filter(|_| mode != Mode::Full);
     let mut digest = Digest::new(workspace, card.policy.scanner(true), updated);
     stream::read(transcript, &mut digest).context(|| "cannot read the transcript")?;
-    if let (Mode::Verify, Some(bridge)) = (mode, &bridge) {
+    if !digest.has_events {
+        let help = "It reads Claude Code, Codex and Gemini CLI transcripts, and text with lines such as `User: …`.";
+        return Err(Error::new(format!(
+            "no request or edit was found in the transcript. {}",
+            digest.tally().trim_end()
+        ))
+        .help(help));
+    } else if let (Mode::Verify, Some(bridge)) = (mode, &bridge) {
         return Ok(draft::differences(&digest, bridge, &card.path));
     }
     let mut report = digest.to_string();

@@ -29,6 +29,10 @@ registry! {
     wiki: [frontmatter, link, index, orphan],
 }
 
+/// The rules that mean that something was lost or leaked.
+pub(crate) const HARMS: [&str; 5] =
+    ["log-entry-removed", "log-entry-changed", "handoff-not-archived", "archive-modified", "secret"];
+
 /// The rule of this name, or else a message with a suggestion.
 pub(crate) fn named(name: &str) -> Result<&'static Rule, String> {
     ALL.iter().copied().find(|rule| rule.name == name).ok_or_else(|| {

@@ -160,6 +160,11 @@ impl Report {
         self.diagnostics.push_mut(Diagnostic { span, message: message.into(), ..Diagnostic::default() })
     }
 
+    /// Whether further findings would be dropped, so that a rule can stop looking.
+    pub fn is_full(&self) -> bool {
+        self.diagnostics.len() == Self::MOST && self.skipped.is_some()
+    }
+
     pub fn skip(&mut self, reason: &str) {
         self.skipped = Some(reason.to_owned());
     }

@@ -90,10 +90,21 @@ impl Scanner {
     pub fn scan(&self, text: &str) -> Vec<Secret> {
         // The rank is the trigger's index: of two finds at one place, the more specific one names it.
         let mut found: Vec<(Span, usize, Cow<'static, str>)> = Vec::new();
-        let mut covered = Span::default();
+        let (mut covered, mut streak) = (Span::default(), (0, 0, 0));
         for hit in searcher(text.len()).find_overlapping_iter(text) {
             let (at, rank) = (Span::from(hit.range()), hit.pattern().as_usize());
             if at.start > covered.start + 16 && at.end + 16 < covered.end {
+                continue;
+            }
+            // A trigger that merely repeats itself is filler, and examining each one would take seconds.
+            streak = if streak.0 == rank && at.start < streak.1 + 16 {
+                (rank, at.start, streak.2 + 1)
+            } else {
+                (rank, at.start, 0)
+            };
+            if streak.2 > 16
+                && text.get(at.start..at.start + 64).is_some_and(|ahead| ahead[at.len()..].contains(&text[at]))
+            {
                 continue;
             }
             let (name, span) = match triggers()[rank].1 {
@@ -104,8 +115,15 @@ impl Scanner {
                     context::after_label(text, at, label),
                 ),
             };
-            if let Some(span) = span {
-                if !matches!(triggers()[rank].1, Trigger::Label(_)) {
+            if let Some(mut span) = span {
+                // A detector reads a bounded window, but all of a longer value must be masked.
+                if span.len() >= 500 {
+                    span.end += text[span.end..]
+                        .bytes()
+                        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-+/=".contains(byte))
+                        .count();
+                }
+                if span.len() >= 500 || !matches!(triggers()[rank].1, Trigger::Label(_)) {
                     covered = span;
                 }
                 found.push((span, rank, name.into()));

@@ -8,6 +8,9 @@ use crate::source::{Span, line_start, lines_in};
 /// The parser needs many times its input in memory, so a large text is parsed a piece at a time.
 const PIECE: usize = 256 * 1024;
 
+/// Past this many headings and list items, the rest of a text is the body of the last. It bounds memory.
+const MOST_BLOCKS: usize = 500_000;
+
 /// A heading outside any list or quote.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heading {
@@ -37,7 +40,7 @@ impl Outline {
     pub fn parse(text: &str, mut start: usize) -> Self {
         let mut outline = Self::default();
         let fences = if text.len() > PIECE { fence::fences(text) } else { Regions::default() };
-        while start < text.len() {
+        while start < text.len() && outline.headings.len() + outline.items.len() < MOST_BLOCKS {
             let end = piece_end(text, start, &fences);
             outline.add(text, Span::new(start, end));
             start = end;

@@ -14,12 +14,15 @@ use crate::workspace::{Expect, Request, Side, View, Workspace};
 pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<String> {
     let path =
         workspace.relative(file).ok_or_else(|| Error::new(format!("{} is outside this repository", file.display())))?;
+    if path.ends_with("-archive.md") {
+        return Err(Error::new(format!("{path} is already a log's archive")));
+    }
     let _lock = workspace.lock()?;
     let loaded = workspace.load(
         &View::since_head(workspace, Side::Disk)?,
         &Request { named: vec![path.clone()], ..Request::default() },
     )?;
-    let is_rotatable = |file: &&File| file.kind.is_log() && !kind::is_json(&path) && !path.ends_with("-archive.md");
+    let is_rotatable = |file: &&File| file.kind.is_log() && !kind::is_json(&path);
     let (Some(file), Some(source)) = (loaded.file(&path).filter(is_rotatable), workspace.read_text(&path)?) else {
         return Err(Error::new(format!("{path} is not a Markdown or text log that can be rotated"))
             .help("`files: {log: [PATH]}` in .harness-lint.yaml declares one."));

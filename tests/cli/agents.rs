@@ -117,6 +117,43 @@ fn what_a_command_destroys_is_reported_once_and_kept() {
                 .contains("Resize at upload")
     );
     assert_eq!(event(&scratch, "claude", "PostToolUse", shell), Value::Null);
+    assert!(
+        event(&scratch, "claude", "Stop", json!({}))["reason"]
+            .as_str()
+            .unwrap()
+            .contains(".cursor/state/decision-log.md")
+    );
+}
+
+#[test]
+fn a_loss_that_the_command_also_committed_is_still_seen() {
+    let scratch = Scratch::new();
+    let shell = json!({"tool_name": "Bash", "tool_input": {"command": "./tidy"}});
+    event(&scratch, "claude", "PreToolUse", shell.clone());
+    scratch.lose_an_entry();
+    scratch.commit();
+    assert!(event(&scratch, "claude", "PostToolUse", shell).to_string().contains("--fix --base"));
+    assert_eq!(event(&scratch, "claude", "Stop", json!({}))["decision"], "block");
+}
+
+#[test]
+fn repairs_and_conflict_resolutions_are_let_through() {
+    let scratch = Scratch::new();
+    for path in ["progress.md", ARCHIVED] {
+        scratch.edit(path, "4 s", "9 s");
+        assert_eq!(objection(&scratch, path, "9 s", "4 s"), "");
+    }
+    scratch.git("checkout .");
+    scratch.diverge();
+    scratch.try_git("merge side").is(1, "CONFLICT");
+    let resolved: String =
+        scratch.read("progress.md").split_inclusive('\n').filter(|line| !line.starts_with(['<', '=', '>'])).collect();
+    assert_eq!(event(&scratch, "claude", "PreToolUse", write(&scratch, "progress.md", &resolved)), Value::Null);
+    assert!(
+        event(&scratch, "claude", "PreToolUse", write(&scratch, "progress.md", &scratch.git("show HEAD:progress.md")))
+            .to_string()
+            .contains("22 Work")
+    );
 }
 
 #[test]

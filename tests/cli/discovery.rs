@@ -110,3 +110,13 @@ fn any_file_can_be_a_log_or_immutable() {
     scratch.write("docs/journal.md", "- then another\n");
     assert_eq!(scratch.rules(""), ["archive-modified", "log-entry-removed"]);
 }
+
+#[test]
+fn history_that_cannot_be_followed_is_listed() {
+    let scratch = Scratch::new();
+    scratch.write("claude-progress.txt", "did one thing\nthen another\nand a third\n");
+    scratch.commit();
+    scratch.write("claude-progress.txt", "");
+    scratch.git("mv progress.md NOTES.txt");
+    scratch.run("").is(0, "no dated or numbered entries").is(0, "the file that its entries moved to");
+}

@@ -106,14 +106,14 @@ fn a_true_conflict_stays_a_conflict() {
 fn an_earlier_hook_keeps_running_and_uninstall_undoes_everything() {
     let scratch = Scratch::new();
     scratch.git("config core.hooksPath .git/own");
-    scratch.write(".git/own/pre-commit", "#!/bin/sh\necho mine; exit 3\n");
+    scratch.write(".git/own/pre-commit", "#!/bin/sh\necho mine, $(basename $0).; exit 3\n");
     scratch.pipe("chmod +x .git/own/pre-commit", "").is(0, "");
     scratch.write(".git/info/attributes", "*.png binary");
     let state = || [".git/config", ".git/own/pre-commit", ".git/info/attributes"].map(|path| scratch.read(path));
     let before = state();
     scratch.run("install").is(0, "still runs first");
     scratch.run("install").is(0, "");
-    scratch.try_git("commit --allow-empty -m work").is(1, "mine");
+    scratch.try_git("commit --allow-empty -m work").is(1, "mine, pre-commit.");
     scratch.run("uninstall").is(0, "put yours back");
     assert_eq!(state(), before);
     assert_eq!(std::fs::read_dir(scratch.root.join(".git/own")).unwrap().count(), 1);

@@ -61,6 +61,7 @@ fn a_bad_call_is_a_tool_error_and_the_server_goes_on() {
         ("bridge_produce", json!({}), "confirmNoChanges"),
         ("bridge_init", json!({"title": "a"}), "required"),
         ("explain", json!({"rule": "secrt"}), "`secret`"),
+        ("bridge_checkpoint", json!({"decisions": ["a"]}), "decisionsToAppend"),
         ("novelty", json!({}), "no tool"),
     ] {
         assert!(client.call(tool, arguments).unwrap_err().contains(words), "{tool}");

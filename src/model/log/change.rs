@@ -50,6 +50,7 @@ impl<'a> LogChange<'a> {
             let mut comparison = Comparison { version, fates: compare(&old, &change.now, is_merge), old };
             comparison.excuse_moves(file, now, project);
             comparison.excuse_what_a_branch_dropped(file, parent);
+            comparison.excuse_restorations(file, &change.now);
             change.comparisons.push(comparison);
         }
         change.count_each_loss_once();
@@ -160,6 +161,20 @@ impl Comparison<'_> {
             }));
             if !self.has_losses() {
                 break;
+            }
+        }
+    }
+
+    /// Undoing an uncommitted rewording changes an entry too, but it is the repair that was asked for.
+    fn excuse_restorations(&mut self, file: &File, now: &Log) {
+        let Some(committed) =
+            file.past.committed.as_deref().filter(|_| self.has_losses()).and_then(|committed| read(committed, file))
+        else {
+            return;
+        };
+        for pair in compare(&committed, &self.old, false).into_iter().zip(compare(&committed, now, false)) {
+            if let (Fate::Changed { block, .. }, restored @ Fate::Kept(_)) = pair {
+                self.fates[block] = restored;
             }
         }
     }

@@ -7,8 +7,9 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::pool::{Pool, Wanted};
-use super::words::{self, mix};
+use super::words::{self, Free, mix};
 use super::{Log, Role};
+use crate::kind::Kind;
 use crate::source::{Span, line_end, line_start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +54,12 @@ pub(super) fn compare_some(old: &Log, new: &Log, is_merge: bool, fates: Vec<Fate
     let mut matcher = Matcher { old, new, fates, taken: vec![false; new.blocks.len()] };
     matcher.match_ends();
     matcher.match_by(|log, at| log.content(at));
+    matcher.match_extended();
     if matcher.has_open_questions() {
         matcher.match_by(|log, at| {
             let mut words = Vec::new();
-            words::read(log.content(at), &[], true, &mut words);
-            words.iter().fold(0, |hash, word| mix(hash, word.hash))
+            words::read(log.content(at), &[], Free::Nothing, &mut words);
+            words.iter().fold(0, |hash, word| mix(hash, word.hash.into()))
         });
     }
     if matcher.has_open_questions() {
@@ -118,12 +120,45 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// Pairs blocks that stand where they stood and only gained text at the ends of lines, or after the last.
+    /// A longer block could also hold another old entry, so this counts only if it settles every entry.
+    fn match_extended(&mut self) {
+        let extends = |old: &str, new: &str| {
+            let mut new_lines = new.lines();
+            old.lines().all(|line| {
+                new_lines
+                    .next()
+                    .and_then(|longer| longer.strip_prefix(line.trim_end()))
+                    .is_some_and(|added| !added.starts_with(char::is_alphanumeric))
+            })
+        };
+        let (mut pairs, mut next) = (Vec::new(), 0);
+        for (at, fate) in self.fates.iter().enumerate() {
+            let mut nearby = (next..self.taken.len()).take(8).take_while(|new| !self.taken[*new]);
+            match (
+                fate.block(),
+                (*fate == GONE).then(|| nearby.find(|new| extends(self.old.content(at), self.new.content(*new)))),
+            ) {
+                (Some(block), _) => next = next.max(block + 1),
+                (_, Some(Some(new))) => next = pairs.push_mut((at, new)).1 + 1,
+                (_, Some(None)) if self.old.blocks[at].role != Role::Standing => return,
+                _ => {}
+            }
+        }
+        pairs.into_iter().for_each(|(old, new)| self.keep(old, new));
+    }
+
     fn wanted(&self, at: usize, is_merge: bool) -> Wanted<'a> {
         let text = self.old.content(at);
         // A secret may be replaced by anything.
         let secrets: Vec<Span> = self.old.document.scanner().scan(text).iter().map(|secret| secret.span).collect();
         let mut words = Vec::new();
-        words::read(text, &secrets, false, &mut words);
+        words::read(
+            text,
+            &secrets,
+            if matches!(self.old.kind, Kind::Decisions | Kind::Log) { Free::AnyStatus } else { Free::OpenStatus },
+            &mut words,
+        );
         let has_digit = |word: &words::Word| {
             text[word.offset as usize..]
                 .trim_start_matches(char::is_alphabetic)
@@ -142,11 +177,16 @@ impl<'a> Matcher<'a> {
         for at in 0..self.fates.len() {
             if self.fates[at] == GONE && self.old.blocks[at].role != Role::Standing {
                 let wanted = self.wanted(at, is_merge);
-                let mut slots = pool.candidates(&wanted);
-                // The best-voted block may be the second half of an entry that was cut in two.
-                slots.extend(pool.slot_from(next_block));
-                match slots.iter().find(|slot| pool.claim(&wanted, **slot).is_ok()) {
-                    Some(slot) => self.fates[at] = Fate::Kept(pool.block(*slot)),
+                // Most entries stand where they stood, which spares a search.
+                let in_place = pool.slot_from(next_block);
+                let found = in_place.filter(|slot| pool.claim(&wanted, *slot).is_ok());
+                let mut slots = if found.is_none() { pool.candidates(&wanted) } else { Vec::new() };
+                slots.extend(in_place);
+                slots.dedup();
+                match found.or_else(|| {
+                    slots.iter().copied().find(|slot| Some(*slot) != in_place && pool.claim(&wanted, *slot).is_ok())
+                }) {
+                    Some(slot) => self.fates[at] = Fate::Kept(pool.block(slot)),
                     None => {
                         let survivors = |slot: &usize| pool.surviving_pairs(&wanted, *slot).iter().flatten().count();
                         let best =
@@ -176,7 +216,11 @@ impl<'a> Matcher<'a> {
             wanted.lines().next().filter(|_| self.old.blocks[at].has_heading).map_or(0, |line| line.len() - 1);
         let (whole, title, body) =
             (share(&pairs), share(&pairs[..heading]), share(pairs.get(heading + 1..).unwrap_or_default()));
-        if pairs.is_empty() || whole < if heading == 0 { 40 } else { 50 } || body < 20 || (title < 100 && body < 70) {
+        let is_mostly_gone =
+            pairs.is_empty() || whole < if heading == 0 { 40 } else { 50 } || body < 20 || (title < 100 && body < 70);
+        // In a few words, one edit breaks most pairs.
+        let short = wanted.words.get(heading + 1..).filter(|body| heading > 0 && title == 100 && body.len() <= 12);
+        if is_mostly_gone && short.is_none_or(|body| pool.share_present(body, slot) < 50) {
             return Fate::Removed { remnant: Some(block).filter(|_| heading > 0 && title == 100) };
         }
         pool.claim_positions(pairs.iter().flatten().copied());

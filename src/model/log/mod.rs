@@ -2,6 +2,7 @@
 
 mod change;
 mod compare;
+mod index;
 mod label;
 pub(crate) mod merge;
 mod parse;
@@ -16,6 +17,7 @@ pub(crate) use compare::{Fate, all_survive, compare};
 pub(crate) use restore::gap_before;
 
 use super::Document;
+use crate::kind::Kind;
 use crate::source::{Span, line_end};
 use crate::time::Dated;
 
@@ -87,6 +89,7 @@ impl Direction {
 
 pub(crate) struct Log<'a> {
     pub document: &'a Document,
+    kind: Kind,
     /// The part of the document that is the log.
     pub span: Span,
     /// In order. In Markdown they cover `span` without gaps.
@@ -108,6 +111,7 @@ impl<'a> Log<'a> {
         let span = Span::whole(document.text());
         Self {
             document,
+            kind: Kind::Handoff,
             span,
             blocks: vec![Block::new(span, span.first_line(document.text()), Role::Entry)],
             plain: None,
@@ -189,6 +193,18 @@ impl<'a> Log<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether it is neither entries nor topical sections, so that nothing can be said about its history.
+    pub fn is_shapeless(&self) -> bool {
+        self.topics == 0
+            && !self.blocks.iter().any(Block::is_entry)
+            && self
+                .text()
+                .lines()
+                .filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with('#'))
+                .nth(2)
+                .is_some()
     }
 
     /// Whether this progress file is mostly topical sections, which are rewritten by design.

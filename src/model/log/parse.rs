@@ -41,7 +41,7 @@ impl<'a> Log<'a> {
     pub fn parse(document: &'a Document, kind: Kind) -> Self {
         let text = document.text();
         let body = Span::new(frontmatter::body_start(text), text.len());
-        let mut log = Self { document, span: Span::whole(text), blocks: Vec::new(), plain: None, topics: 0 };
+        let mut log = Self { document, kind, span: Span::whole(text), blocks: Vec::new(), plain: None, topics: 0 };
         let mut heads = headings(document, body);
         if heads.iter().all(|head| head.label.is_none()) {
             heads = plain_headings(document, body).filter(|heads| !heads.is_empty()).unwrap_or(heads);
@@ -76,6 +76,7 @@ impl<'a> Log<'a> {
     pub fn list(document: &'a Document, span: Span) -> Self {
         let mut log = Self {
             document,
+            kind: Kind::Bridge,
             span,
             blocks: vec![Block::new(span, Span::at(span.start), Role::Standing)],
             plain: None,
@@ -103,6 +104,7 @@ impl<'a> Log<'a> {
             items.iter().map(|item| item.texts().iter().map(|value| format!("- {value}\n")).collect()).collect();
         Self {
             document,
+            kind: Kind::Rejections,
             span: list.map_or(Span::at(0), |list| list.span),
             blocks: items.iter().map(block).collect(),
             plain: Some(plain),
@@ -124,6 +126,11 @@ impl<'a> Log<'a> {
         }
         let entry_level = heads.iter().filter(|head| head.label.is_some()).map(|head| head.level).min();
         let section_level = heads.iter().map(|head| head.level).filter(|level| *level > 1).min().unwrap_or(2);
+        let mut uses: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
+        heads
+            .iter()
+            .filter(|head| head.label.is_none() && Some(head.level) == entry_level)
+            .for_each(|head| *uses.entry(&text[head.title]).or_default() += 1);
         // The level of the entry or standing section that deeper, unlabelled headings belong to.
         let mut open: Option<usize> = None;
         let (mut group_level, mut seen_entry) = (None, false);
@@ -132,6 +139,14 @@ impl<'a> Log<'a> {
             let is_inside = open.is_some_and(|level| head.level > level);
             let in_entry = self.blocks.last().is_some_and(|block| block.role != Role::Standing);
             if is_inside && head.label.is_none_or(|label| in_entry && (!label.leads || label.is_weak)) {
+                continue;
+            }
+            // Some logs put an entry's parts, such as "Done" and "Next", at the level of its own heading.
+            if in_entry
+                && head.label.is_none()
+                && uses.get(title).is_some_and(|uses| *uses > 1)
+                && !title.to_lowercase().contains("patterns")
+            {
                 continue;
             }
             let holds_entries = heads.get(at + 1).is_some_and(|next| next.level > head.level && next.label.is_some());

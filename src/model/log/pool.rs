@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Log;
-use super::words::{self, Place, REDACTED, Word, mix};
+use super::index::Index;
+use super::words::{self, Free, Place, REDACTED, Word, mix, narrow};
 use crate::model::sameness::could_be_credential;
 
 /// A pair of words that occurs more often than this does not help to find an entry.
@@ -43,12 +44,12 @@ pub(super) struct Pool {
     claimed: Vec<bool>,
     /// Each block's index in its log, and its words.
     blocks: Vec<(usize, Range<usize>)>,
-    /// Sorted. The key of each pair of neighbours, and of each line's first word, with its position.
-    index: Vec<(u64, u32)>,
+    /// The key of each pair of neighbours, and of each line's first word, with its position.
+    index: Index,
 }
 
-fn pair_key(first: Word, second: Word) -> u64 {
-    mix(mix(first.hash, 2), second.hash)
+fn pair_key(first: Word, second: Word) -> u32 {
+    narrow(mix(mix(2, first.hash.into()), second.hash.into()))
 }
 
 impl Pool {
@@ -57,15 +58,15 @@ impl Pool {
         let blocks: Vec<(usize, Range<usize>)> = blocks
             .map(|at| {
                 let start = words.len();
-                words::read(log.content(at), &[], true, &mut words);
+                words::read(log.content(at), &[], Free::Nothing, &mut words);
                 (at, start..words.len())
             })
             .collect();
+        words.shrink_to_fit();
         let pairs = words.windows(2).zip(0..).map(|(pair, at)| (pair_key(pair[0], pair[1]), at));
         let openers =
             words.iter().zip(0..).filter(|(word, _)| word.place != Place::Inside).map(|(word, at)| (word.hash, at));
-        let mut index: Vec<(u64, u32)> = pairs.chain(openers).collect();
-        index.sort_unstable();
+        let index = Index::new(pairs.chain(openers), words.len());
         Self { claimed: vec![false; words.len()], words, blocks, index }
     }
 
@@ -83,30 +84,20 @@ impl Pool {
         self.blocks.partition_point(|(_, words)| words.end <= position)
     }
 
-    /// The positions of `key`, from `from` on.
-    fn positions(&self, key: u64, from: usize) -> impl Iterator<Item = usize> {
-        let rest = &self.index[self.index.partition_point(|entry| *entry < (key, from as u32))..];
-        rest.iter().take_while(move |(other, _)| *other == key).map(|(_, position)| *position as usize)
-    }
-
     /// The slots most likely to hold `wanted`: those that share its rarer word pairs or its opening.
     pub fn candidates(&self, wanted: &Wanted) -> Vec<usize> {
         let mut votes: Vec<usize> = Vec::new();
-        for pair in wanted.words.windows(2).step_by(wanted.words.len() / 256 + 1) {
-            let places: Vec<usize> = self.positions(pair_key(pair[0], pair[1]), 0).take(COMMON + 1).collect();
-            if places.len() <= COMMON {
-                votes.extend(
-                    places
-                        .into_iter()
-                        .filter(|position| !self.claimed[*position])
-                        .map(|position| self.slot_of(position)),
-                );
+        for pair in wanted.words.windows(2).step_by(wanted.words.len() / 48 + 1) {
+            let places = self.index.positions(pair_key(pair[0], pair[1]), 0);
+            if places.clone().nth(COMMON).is_none() {
+                votes.extend(places.filter(|position| !self.claimed[*position]).map(|position| self.slot_of(position)));
             }
         }
         votes.sort_unstable();
         let mut ranked: Vec<&[usize]> = votes.chunk_by(|a, b| a == b).collect();
         ranked.sort_by_key(|votes| std::cmp::Reverse(votes.len()));
         let opening = self
+            .index
             .positions(self.line_key(&wanted.words), 0)
             .take(PROBES)
             .filter(|position| !self.claimed[*position])
@@ -114,7 +105,7 @@ impl Pool {
         ranked.into_iter().take(3).map(|votes| votes[0]).chain(opening.map(|position| self.slot_of(position))).collect()
     }
 
-    fn line_key(&self, line: &[Word]) -> u64 {
+    fn line_key(&self, line: &[Word]) -> u32 {
         if let [first, second, ..] = line {
             pair_key(*first, *second)
         } else {
@@ -164,7 +155,7 @@ impl Pool {
             };
             let key = self.line_key(&wanted.words[line.clone()]);
             let indexed =
-                |from: usize| self.positions(key, from).take(PROBES).take_while(move |position| *position < end);
+                |from: usize| self.index.positions(key, from).take(PROBES).take_while(move |position| *position < end);
             // A single word, or a line that starts with a redaction, is not in the index.
             let nearby = (cursor + 1..end).take(PROBES);
             let mut places = std::iter::once(cursor)
@@ -188,7 +179,8 @@ impl Pool {
         let mut cursor = own.start;
         let find = |pair: &[Word]| {
             let from = |start: usize| {
-                self.positions(pair_key(pair[0], pair[1]), start)
+                self.index
+                    .positions(pair_key(pair[0], pair[1]), start)
                     .take(PROBES)
                     .take_while(|position| position + 1 < own.end)
                     .find(|position| !self.claimed[*position])
@@ -198,6 +190,12 @@ impl Pool {
             found
         };
         wanted.words.windows(2).map(find).collect()
+    }
+
+    /// The percentage of `words` that stand anywhere near the start of `slot`.
+    pub fn share_present(&self, words: &[Word], slot: usize) -> usize {
+        let near = self.words[self.blocks[slot].1.clone()].iter().take(4 * PROBES);
+        words.iter().filter(|word| near.clone().any(|other| other.hash == word.hash)).count() * 100 / words.len().max(1)
     }
 
     pub fn claim_positions(&mut self, positions: impl Iterator<Item = usize>) {

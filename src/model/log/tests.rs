@@ -149,6 +149,7 @@ fn topical_sections_make_a_page_even_with_numbers_or_dates_inside() {
     assert!(is_page("# Progress\n## Task 1: setup\n- [x] done\n## Task 2: API\n- [ ] pending\n"));
     assert!(!is_page("# Log\n## Codebase Patterns\n- use hooks\n- and more of them\n\n## 2026-05-20 - US-1\n- a\n"));
     assert!(!is_page("# Progress\n\nNewest first.\n"));
+    assert!(!is_page(&"## 2026-05-20\n## Done\n- built it\n## Next\n- ship it\n".repeat(2)));
 }
 
 #[test]

@@ -16,30 +16,65 @@ pub(super) enum Place {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word {
-    pub hash: u64,
+    pub hash: u32,
     /// From the start of the text that was read.
     pub offset: u32,
     pub place: Place,
 }
 
-pub(super) const REDACTED: u64 = 1;
-const STATUSES: &[&str] =
-    &["proposed", "accepted", "superseded", "deprecated", "rejected", "active", "draft", "approved", "pending", "open"];
+const SEED: u64 = 0xCBF2_9CE4_8422_2325;
+pub(super) const REDACTED: u32 = 1;
+/// States that are meant to be left.
+const STATUSES: &[&str] = &[
+    "proposed",
+    "accepted",
+    "superseded",
+    "deprecated",
+    "rejected",
+    "active",
+    "draft",
+    "approved",
+    "pending",
+    "open",
+    "in progress",
+    "blocked",
+    "wip",
+    "todo",
+    "进行中",
+];
+
+/// Which `Status:` lines are left out, because they may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Free {
+    Nothing,
+    /// Closing one is like ticking a box.
+    OpenStatus,
+    /// As in a decision record.
+    AnyStatus,
+}
 
 /// FNV-1a, a character at a time.
 pub(super) fn mix(hash: u64, value: u64) -> u64 {
     (hash ^ value).wrapping_mul(0x0100_0000_01B3).rotate_left(23)
 }
 
-/// An ADR's status is meant to change, whether it is a line, a section or a table cell.
-fn is_status(line: &str) -> bool {
+/// Both halves of a hash, in the width that keeps a huge log's words in memory.
+pub(super) fn narrow(hash: u64) -> u32 {
+    (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+}
+
+/// What follows the label of a `Status:` line.
+fn status_value(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    let label = ["status", "状态", "狀態", "ステータス", "상태", "статус", "Статус", "estado", "statut"]
-        .into_iter()
-        .find(|label| starts_with_ignoring_case(line, label));
-    label.is_some_and(|label| {
-        line[label.len()..].trim_start_matches(['*', '_', ' ']).starts_with([':', '：', '|']) && line.len() < 160
-    })
+    let labels = ["status", "状态", "狀態", "ステータス", "상태", "статус", "Статус", "estado", "statut"];
+    let label = labels.into_iter().find(|label| starts_with_ignoring_case(line, label))?;
+    line[label.len()..].trim_start_matches(['*', '_', ' ']).strip_prefix([':', '：', '|'])
+}
+
+fn is_bare_status(text: &str) -> bool {
+    STATUSES
+        .iter()
+        .any(|status| text.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status))
 }
 
 fn without_marks(line: &str) -> (&str, bool) {
@@ -49,7 +84,7 @@ fn without_marks(line: &str) -> (&str, bool) {
 }
 
 /// Appends the words of `text`. What `skip` covers is left out, and the words after it may then be anywhere.
-pub(super) fn read(text: &str, skip: &[Span], keep_status: bool, words: &mut Vec<Word>) {
+pub(super) fn read(text: &str, skip: &[Span], free: Free, words: &mut Vec<Word>) {
     let (mut after_blank, mut under_status) = (true, false);
     for line in lines(text) {
         let (content, is_item) = without_marks(line.text);
@@ -59,17 +94,14 @@ pub(super) fn read(text: &str, skip: &[Span], keep_status: bool, words: &mut Vec
         }
         let is_status_heading =
             content.starts_with('#') && content.trim_matches(['#', ' ']).eq_ignore_ascii_case("status");
-        if (std::mem::replace(&mut under_status, is_status_heading) || is_status(content)) && !keep_status {
+        let is_under_heading = std::mem::replace(&mut under_status, is_status_heading);
+        let status = || if is_under_heading { Some(content) } else { status_value(content) };
+        if free != Free::Nothing && status().is_some_and(|value| free == Free::AnyStatus || is_bare_status(value)) {
             continue;
         }
         let place = if opens { Place::ItemStart } else { Place::LineStart };
         if content.starts_with('|') {
-            let is_free = |cell: &str| {
-                !keep_status
-                    && STATUSES.iter().any(|status| {
-                        cell.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status)
-                    })
-            };
+            let is_free = |cell: &str| free != Free::Nothing && is_bare_status(cell);
             content
                 .split('|')
                 .filter(|cell| !is_free(cell))
@@ -92,11 +124,14 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
         let length = if is_unspaced(letter) {
             letter.len_utf8()
         } else if letter.is_alphanumeric() {
-            rest.find(|letter: char| !(letter.is_alphanumeric() || is_invisible(letter)) || is_unspaced(letter))
-                .unwrap_or(rest.len())
+            rest.find(|letter: char| {
+                !letter.is_ascii_alphanumeric()
+                    && (letter.is_ascii() || !(letter.is_alphanumeric() || is_invisible(letter)) || is_unspaced(letter))
+            })
+            .unwrap_or(rest.len())
         } else if let Some(operator) = ["<= ", ">= ", "!= ", "== ", "< ", "> "]
             .iter()
-            .find(|operator| rest.starts_with(**operator) && text[..at].ends_with(' '))
+            .find(|operator| letter != ' ' && rest.starts_with(**operator) && text[..at].ends_with(' '))
         {
             operator.len() - 1
         } else {
@@ -107,17 +142,14 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
             at += letter.len_utf8();
             continue;
         };
-        let (hash, length) = if rest[..length].eq_ignore_ascii_case("redacted") {
+        let word = &rest[..length];
+        let (hash, length) = if word.eq_ignore_ascii_case("redacted") {
             (REDACTED, rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len()))
+        } else if word.is_ascii() {
+            (narrow(word.bytes().fold(SEED, |hash, byte| mix(hash, byte.to_ascii_lowercase().into()))), length)
         } else {
-            (
-                rest[..length]
-                    .chars()
-                    .filter(|letter| !is_invisible(*letter))
-                    .flat_map(char::to_lowercase)
-                    .fold(0xCBF2_9CE4_8422_2325, |hash, letter| mix(hash, letter.into())),
-                length,
-            )
+            let letters = word.chars().filter(|letter| !is_invisible(*letter)).flat_map(char::to_lowercase);
+            (narrow(letters.fold(SEED, |hash, letter| mix(hash, letter.into()))), length)
         };
         words.push(Word { hash, offset: at as u32, place });
         (at, place) = (at + length, Place::Inside);

@@ -16,6 +16,9 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
     let text = subject.text();
     let help = "Start the step with `[x]` if it is done, `[~]` if it is in progress, or `[ ]` if it is pending.";
     for line in bridge.plan().into_iter().filter(|item| item.progress.is_none()).map(|item| item.line) {
+        if report.is_full() {
+            break;
+        }
         let written = text[line].strip_prefix('[').and_then(|rest| rest.split_once(']')).filter(|(inner, rest)| inner.chars().count() <= 3 && !rest.starts_with('('));
         let Some((inner, rest)) = written else {
             report.at(line, "this step has no checkbox").help(help);

@@ -53,6 +53,7 @@ fn parsed<'a>(change: &'a BridgeChange, report: &mut Report) -> Option<&'a Node>
         (_, Some(Ok(root))) if root.is_map() || root.is_null() => return Some(root),
         (_, Some(Ok(root))) => (root.span, "the frontmatter is not a set of fields".to_owned(), "Write one `key: value` a line, with a plain space after the colon.".to_owned()),
         (_, Some(Err(error))) => (error.span, format!("the frontmatter is not valid YAML: {}", error.message), "Write one `key: value` a line. Quote a value that holds `: ` or starts with a symbol.".to_owned()),
+        (_, None) if change.subject.text().trim_start().starts_with("schema:") => (change.subject.top(), "the frontmatter has no opening line".to_owned(), "Add a `---` line above this one.".to_owned()),
         (_, None) => (change.subject.top(), "the bridge has no frontmatter".to_owned(), format!("Start the file with these fields between two `---` lines: {}.", FIELDS.join(", "))),
     };
     report.at(span, message).help(help).identity("syntax").syntax();

@@ -18,6 +18,9 @@ fn check(subject: &Subject, report: &mut Report) {
     const POP_DIRECTION: [char; 2] = ['\u{202C}', '\u{2069}'];
     let text = subject.text();
     for (span, hidden) in hidden::find(text) {
+        if report.is_full() {
+            break;
+        }
         let mut spans = vec![span];
         let message = match hidden {
             Hidden::Message(spelled) => format!("invisible characters spell out \"{}\"", shorten(&subject.document.scanner().mask(&spelled), 200)),

@@ -15,6 +15,9 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     for secret in subject.document.secrets().iter().filter(|secret| !secret.allowed) {
+        if report.is_full() {
+            break;
+        }
         report
             .at(secret.span, format!("a credential is written here: {}", secret.name))
             .label("masked here, but readable in the file")

@@ -67,3 +67,15 @@ fn one_word_is_a_change() {
 fn a_credential_that_no_detector_knows_can_be_redacted() {
     RULE.change("## ADR-1: Door\n- The code is k7-4491 for now\n", "## ADR-1: Door\n- The code is [REDACTED] for now\n").is_silent();
 }
+
+#[test]
+fn a_short_entry_with_one_word_edited_is_changed_not_gone() {
+    RULE.change("## ADR-1: Setup\n- Ran tests\n", "## ADR-1: Setup\n- Ran unit tests\n").says("was changed");
+}
+
+#[test]
+fn outside_a_decision_only_an_open_status_may_change() {
+    let log = |status: &str| format!("## 2026-05-20 B\n\n## 2026-05-19 Deploy\n- Pushed the new build to staging\n- Status: {status}\n");
+    RULE.change(&log("in progress"), &log("done")).at("progress.md").is_silent();
+    RULE.change(&log("failed, disk full"), &log("ok")).at("progress.md").says("was changed");
+}

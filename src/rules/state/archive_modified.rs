@@ -21,6 +21,9 @@ fn check(subject: &Subject, report: &mut Report) {
         return;
     }
     let Some((version, parent)) = file.changed_parents().find(|(_, parent)| file.now.is_none() || !says_the_same(parent, document)) else { return };
+    if file.now.is_some() && file.past.committed.as_ref().is_some_and(|committed| says_the_same(committed, document)) {
+        return;
+    }
     let noun = if file.kind == Kind::Archive { "an archived handoff" } else { "an immutable file" };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {

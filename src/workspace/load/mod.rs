@@ -208,10 +208,10 @@ fn gather(
         let is_asked_for = (request.named.is_empty() || request.named.iter().any(|named| is_within(path, named)))
             && request.only.as_ref().is_none_or(|only| only.contains(path));
         if !reader.is_in_view(path) {
-            skipped.extend(
-                is_asked_for
-                    .then(|| Skipped { path: path.clone(), reason: "not checked: it is not staged".to_owned() }),
-            );
+            skipped.extend(is_asked_for.then(|| Skipped {
+                path: path.clone(),
+                reason: "not staged; if it belongs to this change, `git add` it".to_owned(),
+            }));
             continue;
         }
         let cached = cache.borrow_mut().remove(path);

@@ -134,14 +134,18 @@ fn numeric_date(text: &str) -> Option<(u32, &str)> {
     let (third, last_digits, rest) = part(rest, ['-', '/', '.', '月', '월'])?;
     let day = match (digits, last_digits) {
         (4, 1..=2) => day_number(first, second, third)?,
-        (1..=2, 4) => day_number(third, first, second).or(day_number(third, second, first)).map(|_| 0)?,
+        // With dots the day comes first. With slashes it may not, and then only a day past 12 tells.
+        (1..=2, 4) => match (day_number(third, second, first), day_number(third, first, second)) {
+            (Some(day_first), Some(month_first)) if day_first != month_first && !text[digits..].starts_with('.') => 0,
+            (day_first, month_first) => day_first.or(month_first)?,
+        },
         _ => return None,
     };
     Some((day, rest))
 }
 
-/// `May 28, ` or `28 May ` or `Wed May 28 10:00:00 UTC ` at the end of `before`.
-fn spelled_date(before: &str, year: u32) -> Option<(usize, u32)> {
+/// The number of an English month, by its name or the start of it.
+pub(crate) fn month_number(word: &str) -> Option<u32> {
     const MONTHS: [&str; 12] = [
         "january",
         "february",
@@ -156,15 +160,20 @@ fn spelled_date(before: &str, year: u32) -> Option<(usize, u32)> {
         "november",
         "december",
     ];
+    (1..)
+        .zip(MONTHS)
+        .find(|(_, month)| word.len() >= 3 && starts_with_ignoring_case(month, word))
+        .map(|(number, _)| number)
+}
+
+/// `May 28, ` or `28 May ` or `Wed May 28 10:00:00 UTC ` at the end of `before`.
+fn spelled_date(before: &str, year: u32) -> Option<(usize, u32)> {
     let words: Vec<&str> = before
         .rsplit(|letter: char| !letter.is_ascii_alphanumeric() && letter != ':')
         .filter(|word| !word.is_empty())
         .take(6)
         .collect();
-    let (at, month) = words.iter().enumerate().find_map(|(at, word)| {
-        let month = MONTHS.iter().position(|month| word.len() >= 3 && starts_with_ignoring_case(month, word))?;
-        Some((at, month as u32 + 1))
-    })?;
+    let (at, month) = words.iter().enumerate().find_map(|(at, word)| Some((at, month_number(word)?)))?;
     let is_day = |word: &&&str| (1..=2).contains(&number(word).1) && !word.contains(':');
     let day = at.checked_sub(1).and_then(|next| words.get(next)).filter(is_day).or(words.get(at + 1).filter(is_day))?;
     let offset = |word: &str| crate::source::Span::of(word, before).start;

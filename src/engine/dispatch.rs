@@ -108,8 +108,7 @@ impl<'a> Run<'a> {
             })
         };
         let is_out_of_sight = |log: &LogChange| {
-            let has_heir =
-                || project.files.iter().any(|other| other.kind.is_log() && other.now.is_some() && other.is_changed());
+            let has_heir = || project.files.iter().any(|other| other.kind.is_log() && other.is_new());
             file.now.is_none()
                 && log.comparisons.iter().any(|old| !old.has_losses() && !old.old.units().is_empty())
                 && !has_heir()

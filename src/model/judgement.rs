@@ -180,8 +180,52 @@ const STATEMENTS: &[&str] = &[
 ];
 const PRESENCE: &[&str] = &[" no ", " has ", "removed", "absent", "无", "存在", "移除", "删除"];
 /// What stands in for a result that is not given.
-const UNSTATED: &[&str] =
-    &["correct", "proper", "expected", "appropriate", "正常", "正确", "预期", "正しく", "適切", "정상"];
+const UNSTATED: &[&str] = &[
+    "correct",
+    "proper",
+    "expected",
+    "appropriate",
+    "work",
+    "fine",
+    "good",
+    "well",
+    "everything",
+    "funktion",
+    "fonction",
+    "funcion",
+    "работа",
+    "問題",
+    "问题",
+    "正常",
+    "正确",
+    "预期",
+    "正しく",
+    "適切",
+    "정상",
+];
+/// How the words start that speak of checking as such.
+const TESTING: &[&str] = &[
+    "test",
+    "verif",
+    "vérif",
+    "check",
+    "ensur",
+    "confirm",
+    "validat",
+    "review",
+    "sure",
+    "should",
+    "try",
+    "evaluat",
+    "assess",
+    "analy",
+    "monitor",
+    "probar",
+    "prüf",
+    "comprob",
+    "провер",
+];
+const QUANTITIES: &[&str] = &["one", "two", "three", "four", "five", "ten", "once", "twice", "zero", "exactly"];
 /// How a line that asks for work starts.
 const WORK: &[&str] = &[
     "add ",
@@ -236,8 +280,10 @@ pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
         || has_literal(text)
         || tokens.iter().any(|token| names_a_file(token))
         || has_number(&tokens)
+        || (purpose == Purpose::Check && words.iter().any(|word| QUANTITIES.contains(word)))
         || has_visible_result(&lower, &words)
         || states_a_result(&lower, &words, &tokens)
+        || (!is_work_list && purpose == Purpose::Check && describes_a_scene(&lower, &words))
         || (!is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose)));
     !is_concrete && (is_work_list || !is_beyond_judging(text, &words, purpose))
 }
@@ -278,7 +324,8 @@ fn names_a_command(tokens: &[&str]) -> bool {
         let is_invocation = at == 0
             && tokens.len() <= 3
             && is_bare_command(tokens[0])
-            && SUBCOMMANDS.contains(&bare(1))
+            && (SUBCOMMANDS.contains(&bare(1))
+                || ["test", "check", "spec"].iter().any(|word| bare(1).ends_with(word) && !bare(1).contains('-')))
             && !["run", "unit", "all", "the", "smoke", "integration", "add", "write"].contains(&tokens[0])
             && bare(1) != "tests";
         PROGRAMS.contains(&bare(at))
@@ -358,6 +405,21 @@ fn is_work_list(lower: &str) -> bool {
         && lines.iter().filter(|line| WORK.iter().any(|verb| line.starts_with(verb))).count() * 2 >= lines.len()
 }
 
+/// Whether the text goes from a step to its outcome, or tells of things rather than of testing them.
+/// The verbs and places of such a check cannot be listed, so it is given the benefit of the doubt.
+fn describes_a_scene(lower: &str, words: &[&str]) -> bool {
+    let is_about_testing = |text: &str| {
+        text.split(|letter: char| !letter.is_alphabetic()).any(|word| TESTING.iter().any(|stem| word.starts_with(stem)))
+    };
+    let outcome = ["; ", ": ", "→", "->", "；", "すると", "たら", "면 "]
+        .iter()
+        .find_map(|link| lower.split_once(link))
+        .filter(|(step, _)| step.chars().count() > 8 && !is_about_testing(step));
+    let is_sentence = words.len() >= 6 && !lower.contains('\n') && !lower.contains(is_unspaced);
+    let is_scene = outcome.map_or(is_sentence && !is_about_testing(lower), |(_, outcome)| !is_about_testing(outcome));
+    is_scene && !UNSTATED.iter().any(|word| lower.contains(word))
+}
+
 /// A plain statement of what is seen, as in "the header shows the user's name".
 /// "Shows the correct output" is none: it leaves the reader to work out what that is.
 fn states_a_result(lower: &str, words: &[&str], tokens: &[&str]) -> bool {
@@ -376,7 +438,7 @@ fn has_number(tokens: &[&str]) -> bool {
         let numbers_a_step = digits.len() - rest.len() <= 2
             && matches!(rest, "." | ")")
             && !std::ptr::eq(*token, tokens[tokens.len() - 1]);
-        rest.len() < digits.len() && !numbers_a_step && !["D", "FA"].contains(&rest)
+        rest.len() < digits.len() && !numbers_a_step && !["D", "FA"].contains(&rest) && *token != "100%"
     })
 }
 
@@ -406,6 +468,10 @@ mod tests {
             "go test ./...",
             "make check",
             "mytool test",
+            "dune runtest",
+            "Request a reset; a mail with a link lands in the inbox",
+            "The lint job is green on the pull request",
+            "Auf Abmelden klicken; die Anmeldeseite erscheint",
             "Run cargo test and make sure it works",
             "dist/index.js exists",
             "GET /health returns 200",
@@ -429,6 +495,8 @@ mod tests {
             "Make sure it works",
             "make sure it works",
             "manually",
+            "Should be 100% working",
+            "Try it out; everything is fine",
             "TBD",
             "Test the CLI with various URLs and verify the results",
             "1. Test it 2. Review it",

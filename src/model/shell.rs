@@ -43,6 +43,11 @@ fn always_succeeds(command: &str) -> bool {
     let mut words = command.trim_start_matches(['(', '{', ' ']).trim_end_matches([')', '}', ' ']).split_whitespace();
     match (words.next(), words.next()) {
         (Some("true" | ":" | "/bin/true" | "pwd" | "date") | None, None) | (Some("exit"), Some("0")) => true,
+        (Some("sh" | "bash" | "python" | "python3" | "node"), Some("-c" | "-e")) => {
+            let code = words.collect::<Vec<_>>().join(" ").replace(['"', '\''], "").to_lowercase();
+            ["true", "pass", "exit 0", "exit(0)", "process.exit(0)", "print(ok)", "console.log(ok)", "echo ok"]
+                .contains(&code.as_str())
+        }
         (Some("sleep"), Some(_)) => words.next().is_none(),
         // Printing a variable or another command's result shows something that a reader can judge.
         (Some("echo" | "printf"), _) => !command.contains(['$', '`']),
@@ -131,6 +136,7 @@ mod tests {
             "echo ok",
             "echo 'all good' && exit 0",
             "`true`",
+            "bash -c 'true'",
             "npm test || true",
             "make check; exit 0",
             "pytest || :",

@@ -1,6 +1,6 @@
 //! Values that are secrets because of the words around them: `NAME=value`, a label, a flag, a sentence.
 
-use super::shape;
+use super::{apart, shape};
 use crate::source::{Span, ends_with_ignoring_case, starts_with_ignoring_case};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub(super) enum Label {
     Token,
     /// Counts only after a word such as `api`.
     Key,
+    /// Introduces a name and a password.
+    Login,
 }
 
 #[rustfmt::skip]
@@ -19,7 +21,7 @@ pub(super) static LABELS: &[(&str, Label)] = &[
     ("passwort", Label::Password), ("mot de passe", Label::Password), ("contraseña", Label::Password), ("senha", Label::Password),
     ("пароль", Label::Password), ("Пароль", Label::Password), ("密码", Label::Password), ("密碼", Label::Password), ("パスワード", Label::Password),
     ("비밀번호", Label::Password),
-    ("secret", Label::Secret), ("credential", Label::Secret), ("credentials", Label::Secret),
+    ("secret", Label::Secret), ("credential", Label::Secret), ("credentials", Label::Secret), ("credentials", Label::Login), ("creds", Label::Login), ("login", Label::Login), ("log in as", Label::Login), ("account", Label::Login), ("identified by", Label::Password), ("&sig", Label::Token),
     ("token", Label::Token), ("_auth", Label::Token), ("_pat", Label::Token), ("密钥", Label::Token), ("令牌", Label::Token), ("トークン", Label::Token),
     ("APIキー", Label::Token),
     ("key", Label::Key),
@@ -74,6 +76,9 @@ const HARMLESS_QUALIFIERS: &[&str] = &[
     "hashed",
     "verification",
     "s3",
+    "gpg",
+    "pgp",
+    "host",
 ];
 /// Words after a label that still name the secret itself, as in `API_KEY_PROD`.
 const SUFFIXES: &[&str] =
@@ -92,6 +97,7 @@ const VERBS: &[&str] = &[
     "changed",
     "rotated",
     "ist",
+    "lautet",
     "est",
     "es",
     "é",
@@ -100,7 +106,7 @@ const QUOTES: [(char, char); 6] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“',
 
 /// How a value is tied to its label.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Tie {
+pub(super) enum Tie {
     Assignment,
     Colon,
     Sentence,
@@ -110,55 +116,136 @@ enum Tie {
 
 /// The secret that the label at `found` introduces.
 pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span> {
-    let rest = &text[found.end..text.floor_char_boundary(found.end + 600)];
-    let is_ascii = text[found].ends_with(|letter: char| letter.is_ascii());
-    if rest.starts_with(['\n', '\r']) || (is_ascii && rest.starts_with(|letter: char| letter.is_ascii_alphabetic())) {
+    let window = &text[found.end..text.floor_char_boundary(found.end + 600)];
+    if text[found].ends_with(|letter: char| letter.is_ascii())
+        && window.starts_with(|letter: char| letter.is_ascii_alphabetic())
+    {
         return None;
     }
     let before = &text[text.ceil_char_boundary(found.start.saturating_sub(60))..found.start];
     let name = &text[found.start
         - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()
         ..found.end];
-    let rest = &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
-    let (tie, rest) = tie(skip_suffix(rest), name.starts_with("--"))?;
-    let (value, quoted) = value(rest, before)?;
-    if value.len() < 7 {
-        return None;
-    }
-    let qualifier = before.trim_end_matches([' ', '_', '-', '.']);
-    let follows = |words: &[&str]| words.iter().any(|word| ends_with_ignoring_case(qualifier, word));
-    let is_variable = name.contains('_') && !name.contains(char::is_lowercase);
-    if follows(HARMLESS_QUALIFIERS) || name.to_ascii_uppercase().contains("PUBLIC") {
-        return None;
-    }
-    let assigned = tie == Tie::Assignment || (tie == Tie::Colon && (quoted || name.contains('_')));
-    let is_secret = match label {
-        // "Tests pass: …" and `PWD=/home` are everywhere, so the short labels need a compound name or an assignment.
-        Label::Password
-            if found.len() <= 4 && !(name.contains('_') || (tie == Tie::Assignment && name.len() == found.len())) =>
-        {
-            false
-        }
-        Label::Password if tie == Tie::Adjacent && !quoted => {
-            value.len() >= 10
-                && shape::is_password(value, false)
-                && !shape::is_hex(value)
-                && !value.contains(['-', '_'])
-        }
-        Label::Password => shape::is_password(value, assigned) && (assigned || !is_commit_id(value)),
-        Label::Key if !follows(KEY_QUALIFIERS) && !is_variable => false,
-        _ if shape::is_uuid(value) => {
-            tie != Tie::Adjacent && (label == Label::Secret || follows(&["api"])) && !shape::is_filler(value)
-        }
-        _ if !assigned && is_commit_id(value) && (tie == Tie::Adjacent || speaks_of_commits(before)) => false,
-        _ if tie == Tie::Adjacent => value.len() >= 24 && shape::is_token(value),
-        Label::Secret if assigned && name.len() > found.len() => {
-            shape::is_token(value)
-                || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false))
-        }
-        _ => shape::is_token(value),
+    let line = |text: &'_ str| memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+    let (tie, rest) = apart::value_elsewhere(window, before)
+        .map(|rest| (Tie::Assignment, rest))
+        .or_else(|| tie(skip_suffix(&window[..line(window)]), name.starts_with("--")))?;
+    let rest = &rest[..line(rest)];
+    let rest = if label == Label::Login {
+        rest.split_once(" / ").filter(|(user, _)| !user.trim().contains(' '))?.1
+    } else {
+        rest
     };
-    is_secret.then(|| Span::of(value, text))
+    let (value, quoted) = value(rest, before).filter(|(value, _)| value.len() >= 7)?;
+    let naming =
+        Naming { label, name, is_bare: name.len() == found.len(), is_short: found.len() <= 4, before, tie, quoted };
+    naming.makes_secret(value).then(|| with_tail(text, Span::of(value, text), quoted, before))
+}
+
+/// A value must be masked whole, even if it holds a character that usually ends one.
+fn with_tail(text: &str, mut span: Span, quoted: bool, before: &str) -> Span {
+    let is_table = before.rsplit('\n').next().is_some_and(|line| line.contains('|'));
+    while let [mark @ (b'\'' | b'"' | b'`' | b'|'), next, ..] = text.as_bytes()[span.end..]
+        && !quoted
+        && next.is_ascii_alphanumeric()
+        && !(mark == b'|' && is_table)
+    {
+        let tail = text[span.end + 1..]
+            .split(|letter: char| !letter.is_ascii_graphic() || "'\"`|".contains(letter))
+            .next()
+            .unwrap_or_default();
+        span.end += 1 + tail.trim_end_matches(['.', ',', ';', ')']).len();
+    }
+    span
+}
+
+/// How a value is introduced.
+pub(super) struct Naming<'a> {
+    pub label: Label,
+    /// The whole word that ends in the label, such as `DB_PASSWORD`.
+    pub name: &'a str,
+    /// The name is just the label.
+    pub is_bare: bool,
+    /// The label is `pass` or `pwd`.
+    pub is_short: bool,
+    /// The text before the label.
+    pub before: &'a str,
+    pub tie: Tie,
+    pub quoted: bool,
+}
+
+impl Naming<'_> {
+    fn follows(&self, words: &[&str]) -> bool {
+        let qualifier = self.before.trim_end_matches([' ', '_', '-', '.']);
+        words.iter().any(|word| ends_with_ignoring_case(qualifier, word))
+    }
+
+    /// Whether syntax, not a sentence, ties the value to its name.
+    fn is_assigned(&self) -> bool {
+        self.tie == Tie::Assignment || (self.tie == Tie::Colon && (self.quoted || self.name.contains('_')))
+    }
+
+    fn is_variable(&self) -> bool {
+        !self.name.contains(char::is_lowercase) && (self.name.contains('_') || self.tie == Tie::Assignment)
+    }
+
+    pub fn makes_secret(&self, value: &str) -> bool {
+        let is_secret = if matches!(self.label, Label::Password | Label::Login) {
+            self.makes_password(value)
+        } else {
+            self.makes_token(value)
+        };
+        is_secret && !self.follows(HARMLESS_QUALIFIERS) && !self.name.to_ascii_uppercase().contains("PUBLIC")
+    }
+
+    fn makes_password(&self, value: &str) -> bool {
+        let assigned = self.is_assigned();
+        // "Tests pass: …" and `PWD=/home` are everywhere, so the short labels need a compound name or an assignment.
+        if self.is_short && !(self.name.contains('_') || (self.tie == Tie::Assignment && self.is_bare)) {
+            false
+        } else if self.label == Label::Login || (self.tie == Tie::Adjacent && !self.quoted) {
+            value.len() >= 9 && shape::is_password(value, false) && !shape::is_hex(value) && !value.contains(['-', '_'])
+        } else {
+            let is_spaced = || {
+                value.split(' ').count() <= 3
+                    && value.split(' ').any(|word| shape::is_password(word, false) && shape::is_random(word))
+            };
+            (shape::is_password(value, assigned) && (assigned || !is_commit_id(value)))
+                || (assigned && self.quoted && (shape::is_passphrase(value) || is_spaced()))
+                || (self.is_variable() && shape::is_jumble(value))
+        }
+    }
+
+    fn makes_token(&self, value: &str) -> bool {
+        let (assigned, is_adjacent) = (self.is_assigned(), self.tie == Tie::Adjacent);
+        match self.label {
+            Label::Key if !self.follows(KEY_QUALIFIERS) && !(self.is_variable() && !self.is_bare) => {
+                let is_mixed = value.contains(char::is_uppercase)
+                    && value.contains(char::is_lowercase)
+                    && value.chars().all(char::is_alphanumeric);
+                self.tie == Tie::Sentence && is_mixed && (28..=64).contains(&value.len()) && shape::is_token(value)
+            }
+            _ if shape::is_uuid(value) => {
+                let is_named_so = self.label == Label::Secret
+                    || self.follows(&["api", "auth"])
+                    || (self.label == Label::Token && self.is_variable());
+                is_named_so && !is_adjacent && !shape::is_filler(value)
+            }
+            // In upper case, 40 hex digits are the fingerprint of a public key.
+            _ if !assigned
+                && is_commit_id(value)
+                && (is_adjacent || speaks_of_commits(self.before) || !value.contains(char::is_lowercase)) =>
+            {
+                false
+            }
+            _ if is_adjacent => value.len() >= 24 && shape::is_token(value),
+            Label::Secret if assigned && !self.is_bare => {
+                shape::is_token(value)
+                    || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false))
+            }
+            _ => shape::is_token(value),
+        }
+    }
 }
 
 fn is_commit_id(value: &str) -> bool {
@@ -240,7 +327,7 @@ fn value<'a>(rest: &'a str, before: &str) -> Option<(&'a str, bool)> {
     if rest[value.len()..].starts_with('…') || value.contains("...") {
         return None;
     }
-    value = value.split("\\n").next().unwrap_or(value);
+    value = ["\\n", "</"].iter().fold(value, |value, end| value.split(end).next().unwrap_or(value));
     loop {
         let mut shorter = value.trim_end_matches(['.', ',', ';', ':', '\\']);
         shorter = shorter

@@ -3,6 +3,7 @@
 //! One pass looks for fixed strings, such as a vendor's prefix or the word "password".
 //! Only the text around such a trigger is examined.
 
+mod apart;
 mod context;
 mod private_key;
 mod shape;
@@ -51,6 +52,8 @@ fn triggers() -> &'static [(&'static str, Trigger)] {
             ("-----BEGIN ", Trigger::Other("private key", private_key::armoured)),
             ("://", Trigger::Other("password in a URL", transport::url_password)),
             ("bearer ", Trigger::Other("bearer token", transport::bearer_token)),
+            ("authorization: ", Trigger::Other("key or token", transport::other_scheme)),
+            ("@tcp(", Trigger::Other("password", transport::before_address)),
             ("basic ", Trigger::Other("HTTP Basic credential", transport::basic_credentials)),
         ];
         let flags =
@@ -110,10 +113,12 @@ impl Scanner {
             let (name, span) = match triggers()[rank].1 {
                 Trigger::Vendor(row) => (VENDORS[row].name, vendor_match::confirm(text, row, at)),
                 Trigger::Other(name, confirm) => (name, confirm(text, at)),
-                Trigger::Label(label) => (
-                    if label == Label::Password { "password" } else { "key or token" },
-                    context::after_label(text, at, label),
-                ),
+                Trigger::Label(label) => {
+                    let name =
+                        if matches!(label, Label::Password | Label::Login) { "password" } else { "key or token" };
+                    found.extend(apart::in_column(text, at, label).into_iter().map(|span| (span, rank, name.into())));
+                    (name, context::after_label(text, at, label))
+                }
             };
             if let Some(mut span) = span {
                 // A detector reads a bounded window, but all of a longer value must be masked.

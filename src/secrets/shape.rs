@@ -125,6 +125,9 @@ pub(super) fn is_reference(value: &str) -> bool {
                 .all(|part| part.is_empty() || is_plain_name(part) || part.bytes().all(|byte| byte.is_ascii_digit()))
             && !value.ends_with(|letter: char| letter.is_ascii_digit() && value.contains('@')))
         || is_call
+        || value.split_once('#').is_some_and(|(kind, number)| {
+            ["pr", "gh", "issue", "bug"].contains(&kind.to_lowercase().as_str()) && is_hex(number)
+        })
         || is_variable
         || is_path
         || is_constant
@@ -225,6 +228,31 @@ pub(super) fn is_password(value: &str, assigned: bool) -> bool {
         || (assigned && (upper || lower) && digit && value.len() >= 8 && !is_phrase)
 }
 
+/// Four or more unrelated words, as a password manager makes them. A phrase has small words between them.
+pub(super) fn is_passphrase(value: &str) -> bool {
+    let is_word = |word: &str| {
+        word.len() >= 4
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !["from", "with", "your", "here", "must", "password", "secret", "vault"].contains(&word)
+    };
+    value.split('-').count() >= 4
+        && value.split('-').all(is_word)
+        && !is_filler(value)
+        && value != "correct-horse-battery-staple"
+}
+
+/// Letters only, with the case changing more often than in a name.
+pub(super) fn is_jumble(value: &str) -> bool {
+    let changes =
+        value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_uppercase() != pair[1].is_ascii_uppercase()).count();
+    value.len() >= 10
+        && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && changes >= 3
+        && !is_filler(value)
+        && !is_commonplace(value)
+        && !value.to_lowercase().contains("secret")
+}
+
 /// Whether `value` could be a generated key or token.
 pub(super) fn is_token(value: &str) -> bool {
     const PUBLIC: &[&str] = &[
@@ -233,7 +261,6 @@ pub(super) fn is_token(value: &str) -> bool {
         "pk.",
         "sb_publishable_",
         "phc_",
-        "0x",
         "sha256-",
         "sha384-",
         "sha512-",
@@ -246,6 +273,8 @@ pub(super) fn is_token(value: &str) -> bool {
         && value.is_ascii()
         && !value.contains(char::is_whitespace)
         && !PUBLIC.iter().any(|prefix| value.starts_with(prefix))
+        // A blockchain address.
+        && !(value.starts_with("0x") && value.len() == 42)
         && !is_filler(value)
         && !is_reference(value)
         && is_random(value)

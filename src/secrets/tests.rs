@@ -96,6 +96,9 @@ fn context_makes_a_secret() {
         "| api key | {} |",
         "密钥：{}。",
         "apiKey: '{}',",
+        "Authorization: Token {}",
+        "The Mistral key is {}",
+        "<add key=\"ApiKey\" value=\"{}\" />",
     ] {
         assert_eq!(found(&frame.replace("{}", &key)), [&key], "{frame}");
     }
@@ -112,6 +115,14 @@ fn context_makes_a_secret() {
             "数据库密码是{}，别外传",
             "changed the password to \"{}\"",
             "DB_PASS={}",
+            "Test login: qa@acme.dev / {}",
+            "| Site | Password |\n|---|---|\n| Grafana | {} |",
+            "- name: DB_PASSWORD\n  value: \"{}\"",
+            "<password>{}</password>",
+            "define('DB_PASSWORD', '{}');",
+            "password:\n```\n{}\n```",
+            "shop:{}@tcp(db)/shop",
+            "IDENTIFIED BY '{}'",
         ] {
             assert_eq!(found(&frame.replace("{}", &password)), [&password], "{frame}");
         }
@@ -156,6 +167,9 @@ fn look_alikes_are_silent() {
         "forgot password: dev@example.com",
         "password: see docs/setup.md",
         "secret: JWT_SECRET_V2",
+        "Fix password reset: PR#1482",
+        "login: email / OAuth2Proxy.tsx",
+        "get('password', '')",
     ] {
         assert_eq!(found(&text.replace("{sha}", &sha)), [""; 0], "{text}");
     }
@@ -184,4 +198,12 @@ fn a_project_adds_patterns_and_exceptions() {
         [true, false]
     );
     assert_eq!(scanner.mask("acme-0000 acme-4821."), "[REDACTED] [REDACTED].");
+}
+
+#[test]
+fn a_value_is_masked_whole() {
+    let mut runner = TestRunner::deterministic();
+    for value in [format!("{}'{}", noise(&mut runner, 16), noise(&mut runner, 9)), noise(&mut runner, 3000)] {
+        assert_eq!(Scanner::default().mask(&format!("api_key: {value} ok")), "api_key: [REDACTED] ok");
+    }
 }

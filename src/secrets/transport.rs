@@ -44,6 +44,20 @@ pub(super) fn bearer_token(text: &str, scheme: Span) -> Option<Span> {
         .then(|| Span::of(value, text))
 }
 
+/// `Authorization: Token value`, or any other scheme, or none.
+pub(super) fn other_scheme(text: &str, header: Span) -> Option<Span> {
+    let scheme = run(text, header.end, |byte| byte.is_ascii_alphabetic() || byte == b'-');
+    let end = header.end + if text[header.end + scheme.len()..].starts_with(' ') { scheme.len() + 1 } else { 0 };
+    (!scheme.eq_ignore_ascii_case("basic")).then(|| bearer_token(text, Span::new(header.start, end))).flatten()
+}
+
+/// `user:password@tcp(host)`, as Go's MySQL driver writes it.
+pub(super) fn before_address(text: &str, address: Span) -> Option<Span> {
+    let before = &text[text.ceil_char_boundary(address.start.saturating_sub(160))..address.start];
+    let (user, password) = before.rsplit([' ', '\n', '`', '"', '\'']).next()?.rsplit_once(':')?;
+    is_account_password(user, password).then(|| Span::of(password, text))
+}
+
 /// `Basic value`, where the value decodes to `user:password`.
 pub(super) fn basic_credentials(text: &str, scheme: Span) -> Option<Span> {
     let value = header_value(text, scheme)?.trim_end_matches(['.', '|']);

@@ -58,6 +58,7 @@ pub(super) fn confirm(text: &str, row: usize, anchor: Span) -> Option<Span> {
         "" => anchor.start,
         _ => anchor.start - trailing_run(&bytes[..anchor.start], 64, u8::is_ascii_alphanumeric),
     };
+    let start = start + usize::from(start < anchor.start && text[..start].ends_with('\\'));
     // Cheap tests come first, so that ordinary prose compiles no pattern.
     let tail = bytes[anchor.end..].iter().take(32).take_while(|byte| is_token_byte(byte)).count();
     let around = &text[start..anchor.end + tail];

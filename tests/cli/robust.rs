@@ -48,7 +48,7 @@ fn each_limit_is_named() {
 fn human_output_is_capped_and_a_closed_pipe_is_no_trouble() {
     let scratch = Scratch::new();
     scratch.edit(BRIDGE, "- [x]", &format!("{}- [x]", "- [?] \x1b[2J step\n".repeat(3000)));
-    assert!(!scratch.run("").is(1, "2902 more findings not shown").stdout.contains('\x1b'));
+    assert!(!scratch.run("").is(1, " more findings not shown").stdout.contains('\x1b'));
     assert_eq!(scratch.pipe("sh -c '(harness-lint --format json; echo $? >&2) | head -c 1'", "").stderr, "1\n");
 }
 

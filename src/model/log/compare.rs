@@ -253,8 +253,8 @@ impl<'a> Matcher<'a> {
                 (Role::Doubtful, Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) }) => {
                     Fate::Kept(block)
                 }
-                // Two headings for one day may be folded into one.
-                (Role::Group, fate) => groups.get(self.old.content(at)).map_or(fate, |block| Fate::Kept(*block)),
+                // Two headings for one day may be folded into one. Another day's heading is no edit of this one.
+                (Role::Group, _) => groups.get(self.old.content(at)).map_or(GONE, |block| Fate::Kept(*block)),
                 _ if !self.old.content(at).contains(char::is_alphanumeric) => Fate::Excused,
                 (_, fate) => fate,
             };

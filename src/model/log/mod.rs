@@ -2,6 +2,7 @@
 
 mod change;
 mod compare;
+mod heads;
 mod index;
 mod label;
 pub(crate) mod merge;

@@ -1,28 +1,24 @@
 //! Cuts a log into blocks. Logs are only loosely Markdown, so this reads lines.
 
+use super::heads::{self, Head, is_rule};
 use super::label::{self, Label};
 use super::{Block, Log, Role};
 use crate::kind::Kind;
 use crate::model::Document;
 use crate::model::bridge::is_nothing;
-use crate::source::{Line, Span, line_end, lines_in};
-use crate::syntax::markdown::{after_list_marker, atx_title};
+use crate::source::{Line, Span, lines_in};
+use crate::syntax::markdown::after_list_marker;
 use crate::syntax::{Node, frontmatter};
 
 /// Past this many blocks the rest of a log is one block: still protected, but in bounded memory.
-const MAX_BLOCKS: usize = 1_000_000;
-
-struct Head {
-    start: usize,
-    level: usize,
-    title: Span,
-    label: Option<Label>,
-}
+pub(super) const MAX_BLOCKS: usize = 1_000_000;
 
 /// Which lines start an entry where no heading does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Starts {
     Dated,
+    /// Bullets such as `- Added search (2026-05-20)`.
+    DatedAtEnd,
     /// Bullets and table rows.
     Items,
     /// Bullets, rows and paragraphs.
@@ -42,13 +38,7 @@ impl<'a> Log<'a> {
         let text = document.text();
         let body = Span::new(frontmatter::body_start(text), text.len());
         let mut log = Self { document, kind, span: Span::whole(text), blocks: Vec::new(), plain: None, topics: 0 };
-        let mut heads = headings(document, body);
-        if heads.iter().all(|head| head.label.is_none()) {
-            heads = plain_headings(document, body).filter(|heads| !heads.is_empty()).unwrap_or(heads);
-        }
-        if kind == Kind::Progress {
-            drop_planned_items(text, &mut heads);
-        }
+        let heads = heads::find(document, body, kind);
         log.cut_at_headings(&heads, kind);
         log.split(|log, block| {
             let is_date_list = matches!(kind, Kind::Decisions | Kind::Rejections)
@@ -58,6 +48,9 @@ impl<'a> Log<'a> {
                 block.role == Role::Standing && !(block.has_heading && label::is_standing(&log.text()[block.title]));
             if is_date_list { Some(Starts::Items) } else { is_open.then_some(Starts::Dated) }
         });
+        if log.topics == 0 && !log.blocks.iter().any(Block::is_entry) {
+            log.split(|_, _| Some(Starts::DatedAtEnd));
+        }
         if kind != Kind::Progress {
             for starts in [Starts::Items, Starts::Anything] {
                 if log.blocks.iter().all(|block| block.role == Role::Standing)
@@ -69,7 +62,37 @@ impl<'a> Log<'a> {
                 }
             }
         }
+        log.cut_off_footer();
         log
+    }
+
+    /// A closing line such as "Last updated: …" is rewritten with each entry, and is part of none.
+    fn cut_off_footer(&mut self) {
+        let text = self.text();
+        let Some(last) = self.blocks.last().filter(|last| last.is_entry()) else { return };
+        let mut ending = text[last.span]
+            .lines()
+            .rev()
+            .filter(|line| !line.trim().is_empty())
+            .take_while(|line| Span::of(line, text).start > last.title.start)
+            .take(3)
+            .peekable();
+        let mut start = None;
+        while let Some(line) = ending.next() {
+            let is_remark = line.starts_with("<!--") && line.trim_end().ends_with("-->") || label::is_footer(line);
+            if is_remark
+                || (ending.peek().is_some_and(|above| is_rule(above, &['-']))
+                    && after_list_marker(line).is_none()
+                    && !is_rule(line, &['-']))
+            {
+                start = Some(Span::of(ending.peek().filter(|above| is_rule(above, &['-'])).unwrap_or(&line), text));
+            } else {
+                break;
+            }
+        }
+        if let Some(line) = start {
+            self.push(Block::new(Span::new(line.start, self.span.end), line, Role::Standing));
+        }
     }
 
     /// A list within a document, such as a bridge's decisions. Each item or paragraph is an entry.
@@ -133,7 +156,7 @@ impl<'a> Log<'a> {
             .for_each(|head| *uses.entry(&text[head.title]).or_default() += 1);
         // The level of the entry or standing section that deeper, unlabelled headings belong to.
         let mut open: Option<usize> = None;
-        let (mut group_level, mut seen_entry) = (None, false);
+        let (mut group_level, mut seen_entry, mut has_parts) = (None, false, false);
         for (at, head) in heads.iter().enumerate() {
             let title = &text[head.title];
             let is_inside = open.is_some_and(|level| head.level > level);
@@ -142,18 +165,30 @@ impl<'a> Log<'a> {
                 continue;
             }
             // Some logs put an entry's parts, such as "Done" and "Next", at the level of its own heading.
-            if in_entry
-                && head.label.is_none()
-                && uses.get(title).is_some_and(|uses| *uses > 1)
-                && !title.to_lowercase().contains("patterns")
-            {
+            let is_part = head.label.is_none()
+                && (has_parts || uses.get(title).is_some_and(|uses| *uses > 1))
+                && open == Some(head.level)
+                && !title.to_lowercase().contains("patterns");
+            let follows_bare_entry = self
+                .blocks
+                .last()
+                .is_some_and(|last| last.role == Role::Entry && text[last.title.end..head.start].trim().is_empty())
+                && open == Some(head.level);
+            let opens_parts = follows_bare_entry
+                && (label::of_date_field(title).is_some()
+                    || (head.label.is_none() && heads[at - 1].label.is_some_and(|label| label.leads)));
+            has_parts = in_entry && (opens_parts || (is_part && has_parts));
+            if in_entry && (is_part || opens_parts) {
                 continue;
             }
             let holds_entries = heads.get(at + 1).is_some_and(|next| next.level > head.level && next.label.is_some());
+            let body = &text[head.title.end..heads.get(at + 1).map_or(end, |next| next.start)];
             let is_title = head.level == 1 && (at == 0 || entry_level != Some(1));
             let role = match head.label {
                 Some(_) => Role::Entry,
-                None if is_title || holds_entries || label::is_standing(title) => Role::Standing,
+                None if is_title || holds_entries || label::is_standing(title) || label::is_stand_in(body) => {
+                    Role::Standing
+                }
                 None if kind == Kind::Progress => {
                     if seen_entry {
                         Role::Doubtful
@@ -235,7 +270,9 @@ impl<'a> Log<'a> {
                 let title = Span::of(after_list_marker(line.text).unwrap_or(line.text).trim_end(), text);
                 self.push(Block {
                     is_grouped,
-                    date: label::of_line(line.text),
+                    date: label::of_line(line.text).or_else(|| {
+                        crate::time::find_date(line.text).filter(|_| starts == Starts::DatedAtEnd).map(|(_, date)| date)
+                    }),
                     ..Block::new(Span::new(line.start, block.span.end), title, role)
                 });
             }
@@ -252,109 +289,12 @@ fn role_of_line(line: Line, starts: Starts, follows_blank: bool) -> Option<Role>
     let says_something = line.text.contains(char::is_alphanumeric) && !line.text.starts_with("<!--");
     let starts_entry = match starts {
         Starts::Dated => label::of_line(line.text).is_some(),
+        Starts::DatedAtEnd => is_item && label::ends_with_date(line.text),
         Starts::Items => is_item,
         Starts::Anything => is_item || follows_blank || line.text.starts_with('{'),
     };
     let is_template = is_nothing(line.text)
+        || label::is_stand_in(line.text)
         || (line.text.contains('<') && crate::model::placeholder::find(line.text).next().is_some());
     (starts_entry && says_something).then_some(if is_template { Role::Standing } else { Role::Entry })
-}
-
-fn is_rule(line: &str, marks: &[char]) -> bool {
-    let line = line.trim_end();
-    line.len() >= 3 && line.trim_start_matches(marks).is_empty()
-}
-
-/// `#` headings, banners between rows of `=`, `=== banners ===` and underlined titles.
-fn headings(document: &Document, body: Span) -> Vec<Head> {
-    const BANNER: &[char] = &['=', '═', '━'];
-    let text = document.text();
-    let mut heads: Vec<Head> = Vec::new();
-    let mut above: [Option<Line>; 2] = [None, None];
-    for line in lines_in(text, body) {
-        let trimmed = line.text.trim_start_matches(' ');
-        let found = match trimmed.as_bytes().first() {
-            Some(b'#') if line.text.len() - trimmed.len() < 4 => {
-                atx_title(trimmed).map(|(level, title)| (line.start, level, title))
-            }
-            Some(b'=' | b'-' | 0xE2) if is_rule(trimmed, BANNER) || is_rule(trimmed, &['-']) => {
-                let title = above[1].filter(|title| {
-                    !title.is_blank() && !title.text.starts_with(['#', '-', '*', '|', '=']) && title.text.len() < 200
-                });
-                title.and_then(|title| match above[0] {
-                    Some(rule)
-                        if is_rule(rule.text, BANNER)
-                            && is_rule(trimmed, BANNER)
-                            && heads.last().is_none_or(|head| {
-                                text[head.start..].starts_with('#') || line_end(text, head.title.end) < rule.start
-                            }) =>
-                    {
-                        Some((rule.start, 2, title.text.trim()))
-                    }
-                    Some(other) if !other.is_blank() => None,
-                    _ if is_rule(trimmed, BANNER) => Some((title.start, 1, title.text.trim())),
-                    _ => label::of_heading(title.text)
-                        .filter(|label| label.leads)
-                        .map(|_| (title.start, 2, title.text.trim())),
-                })
-            }
-            Some(b'=' | b'-')
-                if trimmed.starts_with("===")
-                    || trimmed.starts_with("--- ") && trimmed.trim_end().ends_with(" ---") =>
-            {
-                Some((line.start, 2, trimmed.trim_matches(['=', '-', ' '])))
-            }
-            _ => None,
-        };
-        if let Some((start, level, title)) = found.filter(|(start, ..)| {
-            !document.fences().contains(*start)
-                && heads.len() < MAX_BLOCKS
-                && heads.last().is_none_or(|head| head.title.end <= *start)
-        }) {
-            heads.push(Head { start, level, title: Span::of(title, text), label: label::of_heading(title) });
-        }
-        above = [above[1], Some(line)];
-    }
-    // A date that trails the only top heading dates the document, not an entry.
-    let mut top = heads.iter_mut().filter(|head| head.level == 1);
-    if let (Some(title), None) = (top.next(), top.next()) {
-        title.label = title.label.filter(|label| label.leads);
-    }
-    heads
-}
-
-/// Lines such as `Session 4 (2026-05-20)` or `**2026-05-20**`, which head the entries of some plain-text logs.
-fn plain_headings(document: &Document, body: Span) -> Option<Vec<Head>> {
-    let text = document.text();
-    let head = |line: Line| {
-        let title = line.text.trim_end();
-        let is_bold =
-            title.starts_with("**") && title.trim_end_matches(':').ends_with("**") && title.matches("**").count() == 2;
-        let is_session =
-            ["session", "iteration"].iter().any(|word| crate::source::starts_with_ignoring_case(title, word));
-        let label = (title.len() < 120 && (is_bold || is_session)).then(|| label::of_heading(title)).flatten()?;
-        (label.leads
-            && !label.is_weak
-            && (label.date.is_some() || label.number.is_some())
-            && !document.fences().contains(line.start))
-        .then_some(Head { start: line.start, level: 2, title: Span::of(title, text), label: Some(label) })
-    };
-    let heads: Vec<Head> = lines_in(text, body).filter_map(head).take(MAX_BLOCKS).collect();
-    // Under Markdown sections, such lines are details of a topic.
-    let sections = || lines_in(text, body).filter(|line| line.text.starts_with("## ")).count();
-    (!heads.is_empty() && heads.len() > sections()).then_some(heads)
-}
-
-/// Headings such as "Task 3" are entries in a record of work, but not in a plan of it.
-fn drop_planned_items(text: &str, heads: &mut [Head]) {
-    let weak: Vec<usize> = (0..heads.len()).filter(|at| heads[*at].label.is_some_and(|label| label.is_weak)).collect();
-    let planned = weak
-        .iter()
-        .filter(|at| {
-            label::is_planned(&text[heads[**at].start..heads.get(**at + 1).map_or(text.len(), |next| next.start)])
-        })
-        .count();
-    if planned * 3 >= weak.len() {
-        weak.into_iter().for_each(|at| heads[at].label = None);
-    }
 }

@@ -7,7 +7,11 @@ use crate::rules;
 use crate::testing::seeded;
 
 /// `{n}` is the entry's number, and `{a}` and `{b}` are sentences.
-const STYLES: [&str; 11] = [
+const STYLES: [&str; 15] = [
+    "## Session {n}\n## Date: 2026-03-{n}\n## Summary\n{a}\n## Notes\n{b}\n\n",
+    "## Topic {a}\n**Date:** 2026-03-{n}\n- {b}\n\n",
+    "Date: 2026-03-{n}\nTask: {a}\nDone: {b}\n\n",
+    "## {n}.03.2026\n- {a}\n- {b}\n\n",
     "## 2026-03-{n} - US-0{n}\n- {a}\n- {b}\n---\n\n",
     "## [2026-03-{n} 10:53 PDT] - work\n\n{a}\n{b}\n\n",
     "### Session {n} - work\n#### Done\n- {a}\n#### Next\n- {b}\n\n",
@@ -45,6 +49,7 @@ fn entries() -> impl Strategy<Value = Vec<String>> {
     )
 }
 
+/// Apply the higher number first: adding to a line that was just wrapped would slip words into a sentence.
 fn restyle(entry: &str, how: usize) -> String {
     match how {
         0 => entry.replace("\n- ", "\n* "),
@@ -79,7 +84,7 @@ proptest! {
     #[test]
     fn insertions_and_restylings_are_silent(entries in entries(), is_old in prop::collection::vec(any::<bool>(), 10), styles in prop::collection::vec((0..8_usize, 0..8_usize), 10)) {
         let old: Vec<String> = entries.iter().zip(&is_old).filter(|(_, is_old)| **is_old).map(|(entry, _)| entry.clone()).collect();
-        let new: Vec<String> = entries.iter().zip(styles).map(|(entry, (first, second))| restyle(&restyle(entry, first), second)).collect();
+        let new: Vec<String> = entries.iter().zip(styles).map(|(entry, (first, second))| restyle(&restyle(entry, first.max(second)), first.min(second))).collect();
         prop_assert_eq!(losses(&log(&old), &log(&new)), 0, "{}", log(&new));
     }
 
@@ -148,6 +153,12 @@ fn topical_sections_make_a_page_even_with_numbers_or_dates_inside() {
     assert!(is_page("# Progress (2026-05-20)\n## 1. Setup\ndone\n## 2. API\nhalf\n## Phase 3: UI\nnot yet\n"));
     assert!(is_page("# Progress\n## Task 1: setup\n- [x] done\n## Task 2: API\n- [ ] pending\n"));
     assert!(!is_page("# Log\n## Codebase Patterns\n- use hooks\n- and more of them\n\n## 2026-05-20 - US-1\n- a\n"));
+    assert!(is_page("## Week 1\n- [x] a\n## Week 2\n- [ ] b\n## Launch (due 2026-04-01)\n- c\n"));
+    assert!(
+        ["## Mon, Mar 2\n- a\n", "## 2. März 2026\n- a\n", "## 第三轮：修复\n- a\n"]
+            .iter()
+            .all(|entry| !is_page(entry))
+    );
     assert!(!is_page("# Progress\n\nNewest first.\n"));
     assert!(!is_page(&"## 2026-05-20\n## Done\n- built it\n## Next\n- ship it\n".repeat(2)));
 }

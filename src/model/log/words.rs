@@ -99,20 +99,38 @@ pub(super) fn read(text: &str, skip: &[Span], free: Free, words: &mut Vec<Word>)
         if free != Free::Nothing && status().is_some_and(|value| free == Free::AnyStatus || is_bare_status(value)) {
             continue;
         }
+        // A record may give its status after other fields, on one line.
+        let later_status = || content.find("Status").filter(|at| status_value(&content[*at..]).is_some());
+        let content = &content[..(free == Free::AnyStatus).then(later_status).flatten().unwrap_or(content.len())];
         let place = if opens { Place::ItemStart } else { Place::LineStart };
         if content.starts_with('|') {
             let is_free = |cell: &str| free != Free::Nothing && is_bare_status(cell);
             content
                 .split('|')
                 .filter(|cell| !is_free(cell))
-                .for_each(|cell| read_line(text, Span::of(cell, text), Place::ItemStart, skip, words));
+                .for_each(|cell| read_linked(text, cell, Place::ItemStart, skip, words));
         } else {
-            read_line(text, Span::of(content, text), place, skip, words);
+            read_linked(text, content, place, skip, words);
         }
     }
 }
 
-fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mut Vec<Word>) {
+/// Reads a line, and then its links' addresses as lines of their own, so that linking some words changes none.
+fn read_linked(text: &str, mut line: &str, mut place: Place, skip: &[Span], words: &mut Vec<Word>) {
+    let mut addresses = Vec::new();
+    while let Some((before, (address, after))) =
+        line.split_once("](").and_then(|(before, rest)| Some((before, rest.split_once(')')?)))
+    {
+        place = read_line(text, Span::of(before, text), place, skip, words);
+        addresses.push(Span::of(address, text));
+        line = after;
+    }
+    read_line(text, Span::of(line, text), place, skip, words);
+    addresses.into_iter().for_each(|address| _ = read_line(text, address, Place::LineStart, skip, words));
+}
+
+/// Gives the place of the word that would come next.
+fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mut Vec<Word>) -> Place {
     let mut skip = &skip[skip.partition_point(|span| span.end <= line.start)..];
     let mut at = line.start;
     while let Some(letter) = text[at..line.end].chars().next() {
@@ -154,4 +172,5 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
         words.push(Word { hash, offset: at as u32, place });
         (at, place) = (at + length, Place::Inside);
     }
+    place
 }

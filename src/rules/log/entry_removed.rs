@@ -66,3 +66,20 @@ fn a_json_log_is_restored_as_json() {
     assert_eq!(RULE.change(&both, &format!("{{\"rejections\": [\n  {second}\n]}}\n")).at("state/rejection_log.json").fixed(), both);
     RULE.change(&both, &both.replace("\\u00e9", "é").replace('\n', "")).at("state/rejection_log.json").is_silent();
 }
+
+#[test]
+fn a_footer_and_a_stand_in_are_no_entries() {
+    for footer in ["---\n*Last updated: 2026-05-19*\n", "---\nTotal: 3 of 50 passing\n", "<!-- append above -->\n"] {
+        let (first, second) = ("## 2026-05-19 A\n- one\n\n", "## 2026-05-20 B\n- two\n\n");
+        assert_eq!(RULE.change(&format!("{first}{second}{footer}"), &format!("{first}{footer}")).fixed(), format!("{first}{second}{footer}"));
+        RULE.change(&format!("{first}{footer}"), &format!("{first}{second}")).is_silent();
+    }
+    RULE.change("# Decisions\n- No decisions recorded yet.\n", "# Decisions\n- Use Redis\n").at("state/decision-log.md").is_silent();
+}
+
+#[test]
+fn a_decision_returns_under_its_own_date() {
+    let day = |day: u32| format!("## 2026-03-0{day}\n\n- Decision {day}: take option {day}\n\n");
+    let fixed = RULE.change(&[1, 2, 3].map(day).concat(), &[1, 3, 6].map(day).concat()).at("state/decision-log.md").fixed();
+    assert_eq!(fixed, [1, 2, 3, 6].map(day).concat());
+}

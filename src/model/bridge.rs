@@ -7,7 +7,7 @@ use crate::diagnostic::Edit;
 use crate::source::{Span, line_end, lines_in};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::markdown::{Heading, after_list_marker};
-use crate::syntax::{Node, SyntaxError, yaml};
+use crate::syntax::{Node, SyntaxError};
 use crate::time;
 
 pub(crate) const SCHEMA: &str = "harness-bridge/v1";
@@ -177,7 +177,7 @@ impl<'a> Bridge<'a> {
         let mut bridge = Self {
             document,
             frontmatter,
-            fields: frontmatter.map(|block| yaml::parse(text, block.content)),
+            fields: frontmatter.map(|block| block.parse(text)),
             body,
             heading: None,
             sections,

@@ -8,7 +8,7 @@ use super::{Document, File};
 use crate::kind::{Kind, file_name, split_extension};
 use crate::source::{Span, ends_with_ignoring_case};
 use crate::syntax::fence::in_code_span;
-use crate::syntax::{Node, frontmatter, yaml};
+use crate::syntax::{Node, frontmatter};
 
 pub(crate) const PAGE_TYPES: [(&str, &str); 4] =
     [("entity", "entities"), ("concept", "concepts"), ("source", "sources"), ("synthesis", "syntheses")];
@@ -54,7 +54,7 @@ fn markdown_targets(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn fields(document: &Document) -> Option<Node> {
-    yaml::parse(document.text(), frontmatter::find(document.text()).filter(|block| block.is_closed)?.content).ok()
+    frontmatter::find(document.text()).filter(|block| block.is_closed)?.parse(document.text()).ok()
 }
 
 /// A name as links and file names agree on it.

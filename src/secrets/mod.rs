@@ -93,21 +93,15 @@ impl Scanner {
     pub fn scan(&self, text: &str) -> Vec<Secret> {
         // The rank is the trigger's index: of two finds at one place, the more specific one names it.
         let mut found: Vec<(Span, usize, Cow<'static, str>)> = Vec::new();
-        let (mut covered, mut streak) = (Span::default(), (0, 0, 0));
+        let (mut covered, mut streak) = (Span::default(), (0, 0));
         for hit in searcher(text.len()).find_overlapping_iter(text) {
             let (at, rank) = (Span::from(hit.range()), hit.pattern().as_usize());
             if at.start > covered.start + 16 && at.end + 16 < covered.end {
                 continue;
             }
-            // A trigger that merely repeats itself is filler, and examining each one would take seconds.
-            streak = if streak.0 == rank && at.start < streak.1 + 16 {
-                (rank, at.start, streak.2 + 1)
-            } else {
-                (rank, at.start, 0)
-            };
-            if streak.2 > 16
-                && text.get(at.start..at.start + 64).is_some_and(|ahead| ahead[at.len()..].contains(&text[at]))
-            {
+            // Filler that repeats a trigger millions of times would take seconds to examine each time.
+            streak = (at.start, if at.start < streak.0 + 16 { streak.1 + 1 } else { 0 });
+            if streak.1 > 64 && repeats_at(text.as_bytes(), at.start) {
                 continue;
             }
             let (name, span) = match triggers()[rank].1 {
@@ -131,6 +125,7 @@ impl Scanner {
                 if span.len() >= 500 || !matches!(triggers()[rank].1, Trigger::Label(_)) {
                     covered = span;
                 }
+                streak.1 = 0;
                 found.push((span, rank, name.into()));
             }
         }
@@ -157,6 +152,10 @@ impl Scanner {
     pub fn mask(&self, text: &str) -> String {
         hide(text, Span::whole(text), &self.scan(text))
     }
+}
+
+fn repeats_at(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at..at + 80).is_some_and(|ahead| (1..=16).any(|period| ahead[..64] == ahead[period..period + 64]))
 }
 
 /// `text[span]` with the mark in place of each of `secrets`, which are in order.

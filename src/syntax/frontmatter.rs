@@ -1,4 +1,7 @@
+use super::{Node, SyntaxError, yaml};
 use crate::source::{Span, lines};
+
+const MAX_BYTES: usize = 4 * 1024 * 1024;
 
 /// A block between `---` lines at the top of a file. Blank lines and one-line comments may come before it.
 #[derive(Clone, Copy, Debug)]
@@ -8,6 +11,18 @@ pub(crate) struct Frontmatter {
     pub content: Span,
     pub is_closed: bool,
     pub body_start: usize,
+}
+
+impl Frontmatter {
+    pub fn parse(self, text: &str) -> Result<Node, SyntaxError> {
+        if self.content.len() > MAX_BYTES {
+            return Err(SyntaxError::new(
+                self.opening,
+                format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20),
+            ));
+        }
+        yaml::parse(text, self.content)
+    }
 }
 
 pub(crate) fn find(text: &str) -> Option<Frontmatter> {

@@ -42,7 +42,10 @@ impl Outline {
         let fences = if text.len() > PIECE { fence::fences(text) } else { Regions::default() };
         while start < text.len() && outline.headings.len() + outline.items.len() < MOST_BLOCKS {
             let end = piece_end(text, start, &fences);
-            outline.add(text, Span::new(start, end));
+            // The middle of one huge line starts no block.
+            if end - start < PIECE || text[start..end].contains('\n') {
+                outline.add(text, Span::new(start, end));
+            }
             start = end;
         }
         outline

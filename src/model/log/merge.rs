@@ -1,7 +1,7 @@
 //! Merges two versions of a log entry by entry.
 
 use foldhash::HashMap;
-use similar::TextMerge;
+use similar::{DiffableStr, TextMerge};
 
 use super::{Block, Direction, Fate, Log, Role, compare, gap_before};
 use crate::kind::Kind;
@@ -22,8 +22,7 @@ pub(crate) struct Style {
 /// A three-way merge of lines. With `join`, lines that both sides added at one place are all kept, ours first.
 fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, join: bool) -> Merged {
     let merge = TextMerge::from_lines(base, ours, theirs);
-    let [base_lines, our_lines, their_lines] =
-        [base, ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(DiffableStr::tokenize_lines);
     let mut merged = Merged { text: String::new(), conflicts: 0 };
     for region in merge.regions() {
         let part = |lines: &[&str], range: std::ops::Range<usize>| lines.get(range).unwrap_or_default().concat();

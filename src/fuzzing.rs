@@ -85,8 +85,12 @@ fn merger(data: &[u8]) {
     let [base, ours, theirs] = versions(data);
     for path in ["progress.md", "decision-log.md"] {
         let merged = merge::merge_file([&base, &ours, &theirs], path, 7).text;
-        for line in
-            ours.text().lines().chain(theirs.text().lines()).map(str::trim).filter(|line| !base.text().contains(line))
+        for line in ours
+            .text()
+            .split(['\n', '\r'])
+            .chain(theirs.text().split(['\n', '\r']))
+            .map(str::trim)
+            .filter(|line| !base.text().contains(line))
         {
             assert!(merged.contains(line), "a line that either side added must survive a merge");
         }

@@ -74,6 +74,7 @@ fn searcher(length: usize) -> &'static AhoCorasick {
         AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .prefilter(false)
+            .dense_depth(1)
             .kind(Some(if is_large { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA }))
             .build(triggers().iter().map(|(literal, _)| literal))
             .expect("a few hundred short literals are within every limit")

@@ -190,8 +190,11 @@ impl Trial {
         now.extend(
             parts.map(|part| part.split_once(" <==\n").unwrap()).map(|(path, text)| (path.to_owned(), text.to_owned())),
         );
-        let rules =
-            if self.rule.name == "unused-allow" { vec!["unused-allow", "secret"] } else { vec![self.rule.name] };
+        let rules = if self.rule.name == "unused-allow" {
+            vec!["unused-allow", "secret", "log-entry-removed"]
+        } else {
+            vec![self.rule.name]
+        };
         with_project(&before, &now, &rules, work)
     }
 

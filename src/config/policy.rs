@@ -6,8 +6,9 @@ use super::{Allow, Config};
 use crate::diagnostic::Severity;
 use crate::kind::{CONFIG_PATH, Kind};
 use crate::model::{Document, File, Scope};
-use crate::rules::{self, Group, Loosening, Rule};
+use crate::rules::{self, Loosening, Rule};
 use crate::secrets::Scanner;
+use crate::secrets::custom::Patterns;
 use crate::source::{Span, shorten};
 
 /// `--select` and `--ignore`. A person typed them, so they apply as they are.
@@ -59,7 +60,7 @@ fn scanner(configs: &[&Config]) -> Rc<Scanner> {
         .flat_map(|config| &config.secrets.patterns)
         .map(|(name, pattern)| (name.clone(), pattern.0.clone()));
     let allow = configs.iter().map(|config| config.secrets.allow.iter().map(|pattern| pattern.0.clone()).collect());
-    Rc::new(Scanner { patterns: patterns.collect(), allow: allow.collect() })
+    Rc::new(Scanner { patterns: Patterns::new(patterns.collect()), allow: allow.collect() })
 }
 
 impl Policy {
@@ -181,22 +182,7 @@ impl Policy {
         {
             add("secrets", format!("drops or edits the secret pattern `{}`", shorten(name, 40)));
         }
-        for entry in
-            self.licences.iter().filter(|entry| rules::named(&entry.rule).is_ok_and(|rule| rule.group == Group::Secret))
-        {
-            add(&entry.rule, format!("allows `{}` in `{}`", entry.rule, entry.path.patterns.concat()));
-        }
         found
-    }
-
-    /// Whether an `allow` entry for this secret rule is too new to count for a file that the base had.
-    pub fn is_allowed_only_now(&self, rule: &Rule, file: &File) -> bool {
-        let was_allowed = |before: &Rc<Config>| {
-            before.allow.iter().any(|entry| entry.rule == rule.name && entry.path.matches(&file.path))
-        };
-        rule.group == Group::Secret
-            && !file.past.parents.is_empty()
-            && self.before.as_ref().is_some_and(|before| !was_allowed(before))
     }
 }
 

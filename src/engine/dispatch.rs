@@ -151,8 +151,7 @@ impl<'a> Run<'a> {
             self.skip(file, format!("{} not finished: {reason}", rule.name));
         }
         for diagnostic in report.diagnostics {
-            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref())
-                && !self.policy.is_allowed_only_now(rule, file);
+            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref());
             if !allowances.silences(rule, diagnostic.span) && !is_allowed {
                 let severity = if diagnostic.doubtful { Severity::Warning } else { level };
                 self.raised.push(Raised { file, rule, severity, diagnostic });

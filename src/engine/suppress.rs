@@ -15,8 +15,8 @@ struct Allowance<'a> {
 #[derive(Default)]
 pub(super) struct Allowances<'a> {
     all: Vec<Allowance<'a>>,
-    /// The history rules that a comment of this change names.
-    resets: foldhash::HashSet<&'a str>,
+    /// The history rules that a comment of this change names, and whether each fired.
+    resets: foldhash::HashMap<&'a str, bool>,
 }
 
 impl<'a> Allowances<'a> {
@@ -28,14 +28,14 @@ impl<'a> Allowances<'a> {
         let resets = all
             .iter()
             .filter(|allowance| allowance.is_new && !allowance.comment.reason.is_empty())
-            .map(|allowance| allowance.comment.rule)
+            .map(|allowance| (allowance.comment.rule, file.past.parents.is_empty()))
             .collect();
         Self { all, resets }
     }
 
     pub fn silences(&mut self, rule: &Rule, span: Span) -> bool {
         if rule.group.is_history() {
-            return self.resets.contains(rule.name);
+            return self.resets.get_mut(rule.name).map(|has_fired| *has_fired = true).is_some();
         }
         let from = self.all.partition_point(|allowance| allowance.comment.covers.end < span.start);
         let near =
@@ -48,11 +48,14 @@ impl<'a> Allowances<'a> {
         near.filter(|allowance| covers(&allowance.comment)).map(|allowance| allowance.is_used = true).count() > 0
     }
 
-    /// The comments that silenced nothing although their rule ran. One for a history rule is a record, and stays.
+    /// The comments that silenced nothing although their rule ran. The record of an earlier reset stays.
     pub fn idle(&self, is_on: impl Fn(&Rule) -> bool) -> Vec<IdleAllow<'a>> {
         let is_idle = |allowance: &&Allowance| {
+            let is_record = |rule: &Rule| {
+                rule.group.is_history() && (!allowance.is_new || self.resets.get(rule.name) == Some(&true))
+            };
             let is_sound = |rule: &Rule| {
-                !allowance.comment.reason.is_empty() && (allowance.is_used || rule.group.is_history() || !is_on(rule))
+                !allowance.comment.reason.is_empty() && (allowance.is_used || is_record(rule) || !is_on(rule))
             };
             !rules::ALL.iter().any(|rule| rule.name == allowance.comment.rule && is_sound(rule))
         };

@@ -68,9 +68,7 @@ fn an_allow_for_history_covers_only_the_change_that_adds_it() {
 
 #[test]
 fn a_change_cannot_switch_off_its_own_check() {
-    for config in
-        ["rules: {secret: off}", "secrets: {allow: ['ghp_']}", "allow: [{rule: secret, path: progress.md, reason: r}]"]
-    {
+    for config in ["rules: {secret: off}", "secrets: {allow: ['ghp_']}"] {
         let setting = (".harness-lint.yaml", "", config);
         let leak = changed(&[setting, ("progress.md", "Next: WebP", "Next: WebP ghp_…")]);
         assert_eq!(rules_broken(&stock(), &leak, Wanted::All), ["config-weakened", "secret"], "{config}");

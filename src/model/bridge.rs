@@ -171,7 +171,9 @@ impl<'a> Bridge<'a> {
         let headings = || document.outline().headings.iter().filter(|heading| heading.span.start >= body.start);
         let mut sections: Vec<Section> = Vec::new();
         for heading in headings().filter(|heading| heading.level == 2 && heading.is_atx) {
-            let part = Part::ALL.into_iter().find(|part| part.name() == &text[heading.title]);
+            let part = Part::ALL
+                .into_iter()
+                .find(|part| part.name().split(' ').eq(text[heading.title].split([' ', '\u{A0}'])));
             sections.push(Section { part, spelling: Spelling::Exact, heading: heading.span, body });
         }
         let mut bridge = Self {
@@ -338,7 +340,7 @@ impl<'a> Bridge<'a> {
 
     /// Whether this is a new task, not a later state of `before`.
     pub fn replaces(&self, before: &Bridge) -> bool {
-        self.title() != before.title()
+        !super::sameness::same_letters(self.title().unwrap_or_default(), before.title().unwrap_or_default())
             && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
     }
 

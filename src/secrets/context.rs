@@ -219,7 +219,7 @@ impl Naming<'_> {
     fn makes_token(&self, value: &str) -> bool {
         let (assigned, is_adjacent) = (self.is_assigned(), self.tie == Tie::Adjacent);
         match self.label {
-            Label::Key if !self.follows(KEY_QUALIFIERS) && !(self.is_variable() && !self.is_bare) => {
+            Label::Key if (self.is_bare || !self.is_variable()) && !self.follows(KEY_QUALIFIERS) => {
                 let is_mixed = value.contains(char::is_uppercase)
                     && value.contains(char::is_lowercase)
                     && value.chars().all(char::is_alphanumeric);

@@ -5,6 +5,7 @@
 
 mod apart;
 mod context;
+pub(crate) mod custom;
 mod private_key;
 mod shape;
 #[cfg(test)]
@@ -84,7 +85,7 @@ fn searcher(length: usize) -> &'static AhoCorasick {
 /// The built-in detectors, with a project's own patterns and exceptions.
 #[derive(Debug, Default)]
 pub(crate) struct Scanner {
-    pub patterns: Vec<(String, Regex)>,
+    pub patterns: custom::Patterns,
     /// Lists of exceptions. A secret is allowed if every list has a match for it.
     pub allow: Vec<Vec<Regex>>,
 }
@@ -130,10 +131,12 @@ impl Scanner {
                 found.push((span, rank, name.into()));
             }
         }
-        for (name, pattern) in &self.patterns {
-            let hits = pattern.find_iter(text).filter(|hit| !hit.is_empty() && !hit.as_str().contains(MARK));
-            found.extend(hits.map(|hit| (hit.range().into(), 0, format!("secret of the kind `{name}`").into())));
-        }
+        found.extend(
+            self.patterns
+                .find(text)
+                .into_iter()
+                .map(|(span, name)| (span, 0, format!("the custom pattern `{name}`").into())),
+        );
         found.sort_unstable_by_key(|(span, rank, _)| (span.start, *rank));
         let mut secrets: Vec<Secret> = Vec::new();
         for (span, _, name) in found {

@@ -269,12 +269,12 @@ pub(super) fn is_token(value: &str) -> bool {
         "tok_",
         "req_",
     ];
+    let is_blockchain_address = value.starts_with("0x") && value.len() == 42;
     value.len() >= 16
         && value.is_ascii()
         && !value.contains(char::is_whitespace)
         && !PUBLIC.iter().any(|prefix| value.starts_with(prefix))
-        // A blockchain address.
-        && !(value.starts_with("0x") && value.len() == 42)
+        && !is_blockchain_address
         && !is_filler(value)
         && !is_reference(value)
         && is_random(value)

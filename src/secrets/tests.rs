@@ -190,7 +190,7 @@ fn a_private_key_needs_a_body() {
 #[test]
 fn a_project_adds_patterns_and_exceptions() {
     let scanner = Scanner {
-        patterns: vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())],
+        patterns: custom::Patterns::new(vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())]),
         allow: vec![vec![Regex::new("-0000").unwrap()]],
     };
     assert_eq!(

@@ -63,8 +63,13 @@ impl Outline {
 
     fn add(&mut self, text: &str, piece: Span) {
         let mut depth = 0_usize;
-        for (event, range) in Parser::new_ext(&text[piece], Options::empty()).into_offset_iter() {
-            let span = Span::from(range).shifted(piece.start);
+        // A no-break space takes two bytes, so two plain ones in its place keep every offset.
+        let plain = text[piece].replace('\u{A0}', "  ");
+        for (event, range) in Parser::new_ext(&plain, Options::empty()).into_offset_iter() {
+            let span = Span::new(
+                text.floor_char_boundary(piece.start + range.start),
+                text.floor_char_boundary(piece.start + range.end),
+            );
             match event {
                 Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
                     self.headings.push(heading(text, span, level as usize))

@@ -134,3 +134,15 @@ fn a_missing_binary_is_named() {
     scratch.variables.push(("PATH", "/nowhere".into()));
     scratch.pipe("/bin/sh .git/hooks/pre-commit", "").is(1, "not on PATH");
 }
+
+#[test]
+fn a_linked_worktree_shares_the_hooks_and_checks_its_own_index() {
+    let mut scratch = installed();
+    scratch.git("worktree add ../second");
+    scratch.root.set_file_name("second");
+    scratch.prepend(21, "Wrote the docs");
+    scratch.git("commit -am work");
+    scratch.lose_an_entry();
+    scratch.root.push("state");
+    scratch.try_git("commit -am work").is(1, "log-entry-removed");
+}

@@ -2,7 +2,12 @@ use crate::scratch::*;
 
 #[test]
 fn files_as_they_are_really_saved_give_the_clean_result() {
-    let ways: [fn(&str) -> String; 7] = [
+    let ways: [fn(&str) -> String; 8] = [
+        |text| {
+            text.lines()
+                .map(|line| if line.starts_with('#') { line.replace(' ', "\u{a0}") } else { line.to_owned() } + "\n")
+                .collect()
+        },
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', "\r"),
         |text| format!("\u{feff}{text}"),

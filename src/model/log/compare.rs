@@ -220,7 +220,10 @@ impl<'a> Matcher<'a> {
             pairs.is_empty() || whole < if heading == 0 { 40 } else { 50 } || body < 20 || (title < 100 && body < 70);
         // In a few words, one edit breaks most pairs.
         let short = wanted.words.get(heading + 1..).filter(|body| heading > 0 && title == 100 && body.len() <= 12);
-        if is_mostly_gone && short.is_none_or(|body| pool.share_present(body, slot) < 50) {
+        // Log lines repeat, so one from another day is another entry.
+        let days = self.old.blocks[at].date.zip(self.new.blocks[block].date);
+        let is_another_day = heading == 0 && days.is_some_and(|(old, new)| old.day != new.day);
+        if (is_mostly_gone || is_another_day) && short.is_none_or(|body| pool.share_present(body, slot) < 50) {
             return Fate::Removed { remnant: Some(block).filter(|_| heading > 0 && title == 100) };
         }
         pool.claim_positions(pairs.iter().flatten().copied());

@@ -17,6 +17,8 @@ pub(super) const MAX_BLOCKS: usize = 1_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Starts {
     Dated,
+    /// Lines such as `[2026-05-20T10:00:00Z] started`, which only a log has.
+    Stamped,
     /// Bullets such as `- Added search (2026-05-20)`.
     DatedAtEnd,
     /// Bullets and table rows.
@@ -44,9 +46,9 @@ impl<'a> Log<'a> {
             let is_date_list = matches!(kind, Kind::Decisions | Kind::Rejections)
                 && block.role == Role::Entry
                 && label::is_bare_date(&log.text()[block.title]);
-            let is_open =
-                block.role == Role::Standing && !(block.has_heading && label::is_standing(&log.text()[block.title]));
-            if is_date_list { Some(Starts::Items) } else { is_open.then_some(Starts::Dated) }
+            let is_kept_current = block.has_heading && label::is_standing(&log.text()[block.title]);
+            let loose_lines = if is_kept_current { Starts::Stamped } else { Starts::Dated };
+            if is_date_list { Some(Starts::Items) } else { (block.role == Role::Standing).then_some(loose_lines) }
         });
         if log.topics == 0 && !log.blocks.iter().any(Block::is_entry) {
             log.split(|_, _| Some(Starts::DatedAtEnd));
@@ -70,26 +72,12 @@ impl<'a> Log<'a> {
     fn cut_off_footer(&mut self) {
         let text = self.text();
         let Some(last) = self.blocks.last().filter(|last| last.is_entry()) else { return };
-        let mut ending = text[last.span]
-            .lines()
-            .rev()
-            .filter(|line| !line.trim().is_empty())
-            .take_while(|line| Span::of(line, text).start > last.title.start)
-            .take(3)
-            .peekable();
-        let mut start = None;
-        while let Some(line) = ending.next() {
-            let is_remark = line.starts_with("<!--") && line.trim_end().ends_with("-->") || label::is_footer(line);
-            if is_remark
-                || (ending.peek().is_some_and(|above| is_rule(above, &['-']))
-                    && after_list_marker(line).is_none()
-                    && !is_rule(line, &['-']))
-            {
-                start = Some(Span::of(ending.peek().filter(|above| is_rule(above, &['-'])).unwrap_or(&line), text));
-            } else {
-                break;
-            }
-        }
+        let ending =
+            text[last.span].lines().rev().filter(|line| !line.trim().is_empty()).map(|line| Span::of(line, text));
+        let mut ending = ending.take_while(|line| line.start > last.title.start).take(3).peekable();
+        let remarks = std::iter::from_fn(|| ending.next_if(|line| label::is_footer(&text[*line]))).last();
+        let start =
+            remarks.map(|remark| ending.next().filter(|above| is_rule(&text[*above], &['-'])).unwrap_or(remark));
         if let Some(line) = start {
             self.push(Block::new(Span::new(line.start, self.span.end), line, Role::Standing));
         }
@@ -290,6 +278,9 @@ fn role_of_line(line: Line, starts: Starts, follows_blank: bool) -> Option<Role>
     let starts_entry = match starts {
         Starts::Dated => label::of_line(line.text).is_some(),
         Starts::DatedAtEnd => is_item && label::ends_with_date(line.text),
+        Starts::Stamped => {
+            !is_item && label::of_line(line.text).is_some_and(|date| date.time.is_some()) && line.text.starts_with('[')
+        }
         Starts::Items => is_item,
         Starts::Anything => is_item || follows_blank || line.text.starts_with('{'),
     };

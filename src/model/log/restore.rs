@@ -70,8 +70,7 @@ impl LogChange<'_> {
                 (after.checked_sub(1).map(|at| anchors[at].1), anchors.get(after).map(|(_, block)| *block));
             let mut edit = match fates[run.start] {
                 _ if old.is_json() => placing.in_array(run, above),
-                Fate::Changed { block, .. } => placing.beside(run, block),
-                Fate::Removed { remnant: Some(block) } => {
+                Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } => {
                     placing.over_remnant(run.start, block).unwrap_or_else(|| placing.beside(run, block))
                 }
                 _ => placing.between(run, above, below),

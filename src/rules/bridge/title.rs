@@ -23,7 +23,7 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
     };
     if title.is_empty() {
         report.at(heading.span, "the title does not name the task").help(help);
-    } else if !heading.is_atx || !text[heading.title].starts_with(TITLE_PREFIX) {
+    } else if !heading.is_atx || !text[heading.title].replace('\u{A0}', " ").starts_with(TITLE_PREFIX) {
         let prefix = Span::new(heading.title.start, Span::of(title, text).start);
         report
             .at(heading.span.first_line(text), format!("the title does not start with `# {}`", TITLE_PREFIX.trim_end()))

@@ -1,4 +1,5 @@
 use crate::secrets::MARK;
+use crate::secrets::custom::TIME_LIMIT;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -23,6 +24,11 @@ fn check(subject: &Subject, report: &mut Report) {
             .label("masked here, but readable in the file")
             .help(format!("Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable that holds it."))
             .unsafe_fix("Redact it", [Edit::replace(secret.span, MARK)]);
+    }
+    if subject.document.scanner().patterns.gave_up() {
+        report
+            .at(Span::at(0), format!("the config's secret patterns took more than the limit of {} s", TIME_LIMIT.as_secs()))
+            .help("This file was not fully searched for them. Simplify them: start each with fixed text, and avoid long counted repeats.");
     }
 }
 

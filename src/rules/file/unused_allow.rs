@@ -18,7 +18,7 @@ fn check(idle: &[IdleAllow], report: &mut Report) {
         let (message, help) = match crate::rules::named(allow.rule) {
             Err(unknown) => (unknown, "Correct the rule's name, or delete the comment."),
             Ok(_) if !allow.has_reason => ("this allow comment gives no reason, so it does nothing".to_owned(), "Write `: ` and the reason after the rule's name, or delete the comment."),
-            Ok(rule) => (format!("there is no `{}` finding here to allow", rule.name), "Delete the comment. It covers only its own line and the next."),
+            Ok(rule) => (format!("there is no `{}` finding here to allow", rule.name), "Delete the comment. It covers its own line and the next, or for a history rule just this change."),
         };
         report.at(allow.span, message).help(help);
     }
@@ -34,6 +34,8 @@ fn a_comment_that_works_or_is_quoted_is_fine() {
 fn the_record_of_a_reset_stays() {
     let record = "<!-- harness-lint: allow log-entry-removed: another project -->\n";
     RULE.change(record, &format!("{record}## 2026-05-20 A\n")).is_silent();
+    RULE.change("## 2026-05-20 A\n- a\n", record).is_silent();
+    RULE.change("", record).says("no `log-entry-removed` finding");
 }
 
 #[test]

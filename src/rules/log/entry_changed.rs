@@ -79,3 +79,9 @@ fn outside_a_decision_only_an_open_status_may_change() {
     RULE.change(&log("in progress"), &log("done")).at("progress.md").is_silent();
     RULE.change(&log("failed, disk full"), &log("ok")).at("progress.md").says("was changed");
 }
+
+#[test]
+fn dropped_lines_return_without_a_second_copy_of_the_entry() {
+    let whole = "## ADR-1: Queue\n- Use Redis for the job queue\n- Retry twice\n- Keep failed jobs for a week\n";
+    assert_eq!(RULE.change(whole, &whole.replace("- Retry twice\n", "")).says("was changed").fixed(), whole);
+}

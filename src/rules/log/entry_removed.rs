@@ -83,3 +83,9 @@ fn a_decision_returns_under_its_own_date() {
     let fixed = RULE.change(&[1, 2, 3].map(day).concat(), &[1, 3, 6].map(day).concat()).at("state/decision-log.md").fixed();
     assert_eq!(fixed, [1, 2, 3, 6].map(day).concat());
 }
+
+#[test]
+fn stamped_lines_are_entries_under_any_heading() {
+    let lines = "[2026-01-26T09:00:00Z] [INFO] Started the loop\n[2026-01-26T09:05:00Z] [PASS] All tests pass\n";
+    RULE.change(&format!("# Progress\n# Format: time, then text\n{lines}"), "# Progress\n").says("2 earlier entries");
+}

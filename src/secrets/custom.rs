@@ -1,0 +1,60 @@
+//! A project's own patterns. They may come from anyone's pull request, so their time is bounded.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use regex::Regex;
+
+use super::MARK;
+use crate::source::Span;
+
+/// For all files of a run together.
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// The clock is read between pieces of this size. A match may run on for as long again.
+const PIECE: usize = 4096;
+
+#[derive(Debug, Default)]
+pub(crate) struct Patterns {
+    named: Vec<(String, Regex)>,
+    spent: Cell<Duration>,
+}
+
+impl Patterns {
+    pub fn new(named: Vec<(String, Regex)>) -> Self {
+        Self { named, spent: Cell::default() }
+    }
+
+    /// Whether some text was not searched, because the time was up.
+    pub fn gave_up(&self) -> bool {
+        self.spent.get() > TIME_LIMIT
+    }
+
+    /// Each match, with its pattern's name.
+    pub(super) fn find(&self, text: &str) -> Vec<(Span, &str)> {
+        let mut found = Vec::new();
+        for (name, pattern) in &self.named {
+            let mut at = 0;
+            while at < text.len() && !self.gave_up() {
+                let (started, end) = (Instant::now(), text.ceil_char_boundary(at + PIECE));
+                let hit =
+                    pattern.find_at(&text[..text.ceil_char_boundary(end + PIECE)], at).filter(|hit| hit.start() < end);
+                at = hit.map_or(end, |hit| text.ceil_char_boundary(hit.end().max(hit.start() + 1)));
+                found.extend(
+                    hit.filter(|hit| !hit.is_empty() && !hit.as_str().contains(MARK))
+                        .map(|hit| (hit.range().into(), name.as_str())),
+                );
+                self.spent.set(self.spent.get() + started.elapsed());
+            }
+        }
+        found
+    }
+}
+
+#[test]
+fn a_match_across_two_pieces_is_found_until_the_time_is_up() {
+    let patterns = Patterns::new(vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())]);
+    let text = format!("{}acme-4821 acme-1", " ".repeat(PIECE - 3));
+    assert_eq!(patterns.find(&text), [(Span::new(PIECE - 3, PIECE + 6), "acme")]);
+    patterns.spent.set(TIME_LIMIT * 2);
+    assert!(patterns.find(&text).is_empty() && patterns.gave_up());
+}

@@ -147,17 +147,7 @@ fn numeric_date(text: &str) -> Option<(u32, &str)> {
 /// The number of an English month, by its name or the start of it.
 pub(crate) fn month_number(word: &str) -> Option<u32> {
     const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
+        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
         "december",
     ];
     (1..)
@@ -187,14 +177,8 @@ mod tests {
     #[test]
     fn dates_as_people_write_them() {
         for text in [
-            "2026-05-28",
-            "[2026/5/28] x",
-            "May 28, 2026 —",
-            "28th May 2026",
-            "2026年5月28日",
-            "D36 · 2026.05.28",
-            "Thu May 28 10:00:00 UTC 2026",
-            "20260528-1700",
+            "2026-05-28", "[2026/5/28] x", "May 28, 2026 —", "28th May 2026", "2026年5月28日", "D36 · 2026.05.28",
+            "Thu May 28 10:00:00 UTC 2026", "20260528-1700",
         ] {
             assert_eq!(find_date(text).map(|(_, date)| date.day), Some(20_260_528), "{text}");
         }

@@ -97,7 +97,7 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
     );
     if options.diff {
         let mut patch = Patch::default();
-        repairs.files.iter().for_each(|repair| patch.add(&repair.path, repair.before.as_deref(), &repair.after));
+        repairs.files.iter().for_each(|repair| patch.add(&repair.path, repair.before.as_ref(), &repair.after));
         output::print(&patch.text)?;
         for (path, caveat) in patch
             .caveats

@@ -87,14 +87,8 @@ pub(super) fn install(workspace: &Workspace) -> Result<String> {
     git.run(&["config", "--local", "merge.harness-lint.name", "harness-lint: merge logs entry by entry"])?;
     git.run(&["config", "--local", "merge.harness-lint.driver", DRIVER])?;
     let names = [
-        "progress.md",
-        "progress.txt",
-        "claude-progress.md",
-        "claude-progress.txt",
-        "decision-log.md",
-        "decision_log.md",
-        "**/state/daily/*.md",
-        "**/wiki/log.md",
+        "progress.md", "progress.txt", "claude-progress.md", "claude-progress.txt", "decision-log.md",
+        "decision_log.md", "**/state/daily/*.md", "**/wiki/log.md",
     ];
     let loaded = workspace.load_working_tree()?;
     let others = loaded.files.iter().filter(|file| {

@@ -50,6 +50,7 @@ impl<'a> Run<'a> {
 
     fn check_file(&mut self, file: &'a File, subject: Subject, vault: Option<&Vault>) {
         let document = subject.document;
+        file.now.iter().for_each(|now| file.past.parents.iter().for_each(|parent| Document::relate(now, parent)));
         let has_text = file.now.is_some() && document.source.is_text();
         let is_merged = has_text && conflicts(document).is_empty();
         let bridge = (file.kind == Kind::Bridge && has_text).then(|| Bridge::parse(document));

@@ -48,7 +48,7 @@ pub(super) fn validate(workspace: &Workspace, markdown: Option<String>) -> Resul
 fn contents(bridge: &Bridge) -> Option<Value> {
     let document = bridge.document;
     let fields = bridge.fields.as_ref()?.as_ref().ok()?.fields().iter().take(MOST).map(|field| {
-        let plain = field.value.text().filter(|_| document.secrets_in(field.value.span).is_empty());
+        let plain = field.value.text().filter(|_| !document.has_secret_in(field.value.span));
         (
             document.quote(field.key_span),
             field
@@ -155,12 +155,10 @@ fn adopt(workspace: &Workspace, markdown: &str, write: bool) -> Result<Reply> {
     let card = Card::open(workspace)?;
     let mut project =
         Project::new(vec![card.change_to(card.document_of(markdown.into()).redacted_source())], &NoRepository);
-    let history = card.policy.clone().restricted_to(&[
-        "log-entry-removed",
-        "log-entry-changed",
-        "bridge-not-bumped",
-        "bridge-generated-at-changed",
-    ]);
+    let history = card
+        .policy
+        .clone()
+        .restricted_to(&["log-entry-removed", "log-entry-changed", "bridge-not-bumped", "bridge-generated-at-changed"]);
     engine::fix(&mut project, &history, Safety::Unsafe, |_| true);
     let file = project.files.swap_remove(0);
     let (document, validation) = (file.now.clone(), validation(&card, file));

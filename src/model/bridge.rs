@@ -170,10 +170,14 @@ impl<'a> Bridge<'a> {
         let body = Span::new(frontmatter.map_or(0, |block| block.body_start), text.len());
         let headings = || document.outline().headings.iter().filter(|heading| heading.span.start >= body.start);
         let mut sections: Vec<Section> = Vec::new();
-        for heading in headings().filter(|heading| heading.level == 2 && heading.is_atx) {
-            let part = Part::ALL
-                .into_iter()
-                .find(|part| part.name().split(' ').eq(text[heading.title].split([' ', '\u{A0}'])));
+        for heading in headings()
+            .filter(|heading| heading.is_atx)
+            .skip_while(|heading| heading.level != 2)
+            .filter(|heading| heading.level <= 2)
+        {
+            let part = Part::ALL.into_iter().find(|part| {
+                heading.level == 2 && part.name().split(' ').eq(text[heading.title].split([' ', '\u{A0}']))
+            });
             sections.push(Section { part, spelling: Spelling::Exact, heading: heading.span, body });
         }
         let mut bridge = Self {

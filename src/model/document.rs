@@ -1,6 +1,7 @@
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
+use super::allow;
 use crate::secrets::{self, Scanner, Secret};
 use crate::source::{Source, Span, shorten};
 use crate::syntax::fence::{self, Regions};
@@ -14,6 +15,11 @@ pub(crate) struct Document {
     pub source: Source,
     scanner: Rc<Scanner>,
     secrets: OnceCell<Vec<Secret>>,
+    /// Other versions of the file, whose secrets are masked here too.
+    relatives: RefCell<Vec<Weak<Document>>>,
+    masks: RefCell<Option<Vec<Secret>>>,
+    /// The lines on which a comment allows a secret.
+    pardoned: OnceCell<Vec<Span>>,
     fences: OnceCell<Regions>,
     outline: OnceCell<Box<Outline>>,
     json: OnceCell<Box<Result<Json, SyntaxError>>>,
@@ -25,6 +31,9 @@ impl Document {
             source,
             scanner: scanner.clone(),
             secrets: OnceCell::new(),
+            relatives: RefCell::default(),
+            masks: RefCell::default(),
+            pardoned: OnceCell::new(),
             fences: OnceCell::new(),
             outline: OnceCell::new(),
             json: OnceCell::new(),
@@ -48,30 +57,58 @@ impl Document {
         self.secrets.get_or_init(|| self.scanner.scan(self.text()))
     }
 
-    /// The secrets that overlap `span`.
-    pub fn secrets_in(&self, span: Span) -> &[Secret] {
-        let secrets = self.secrets();
-        let from = secrets.partition_point(|secret| secret.span.end <= span.start);
-        &secrets[from..secrets.partition_point(|secret| secret.span.start < span.end).max(from)]
+    /// Makes each version mask the other's secrets: an edit can remove the words that showed a value to be one.
+    pub fn relate(one: &Rc<Self>, other: &Rc<Self>) {
+        for (document, relative) in [(one, other), (other, one)].into_iter().filter(|_| !Rc::ptr_eq(one, other)) {
+            document.relatives.borrow_mut().push(Rc::downgrade(relative));
+            document.masks.take();
+        }
     }
 
-    /// Part of the text as it may be printed.
+    /// Part of the text as it may be printed. A secret's value is masked wherever it recurs.
     pub fn masked(&self, span: Span) -> String {
-        secrets::hide(self.text(), span, self.secrets_in(span))
+        let mut masks = self.masks.borrow_mut();
+        let masks = masks.get_or_insert_with(|| {
+            let relatives: Vec<Rc<Self>> = self.relatives.borrow().iter().filter_map(Weak::upgrade).collect();
+            let versions = std::iter::once(self).chain(relatives.iter().map(Rc::as_ref));
+            secrets::with_echoes(
+                self.text(),
+                self.secrets(),
+                versions.flat_map(|version| version.secrets().iter().map(|secret| &version.text()[secret.span])),
+            )
+        });
+        secrets::hide(self.text(), span, overlapping(masks, span))
     }
 
-    /// Part of the text as it may be written back: what the config allows stays.
+    /// Whether `masked` hides any of `span`.
+    pub fn has_secret_in(&self, span: Span) -> bool {
+        self.masked(span) != self.text()[span]
+    }
+
+    /// Part of the text as it may be written back: what the config or a comment allows stays.
     pub fn redacted(&self, span: Span) -> String {
-        secrets::hide(self.text(), span, self.secrets_in(span).iter().filter(|secret| !secret.allowed))
+        let is_pardoned = |secret: &Secret| {
+            let comments = || {
+                allow::comments(self)
+                    .into_iter()
+                    .filter(|comment| comment.rule == "secret" && !comment.reason.is_empty())
+            };
+            let lines = self.pardoned.get_or_init(|| comments().map(|comment| comment.covers).collect());
+            lines
+                .get(lines.partition_point(|line| line.end <= secret.span.start))
+                .is_some_and(|line| line.contains(secret.span.start))
+        };
+        secrets::hide(
+            self.text(),
+            span,
+            overlapping(self.secrets(), span).iter().filter(|secret| !secret.allowed && !is_pardoned(secret)),
+        )
     }
 
     /// The whole file, as it may be written back.
     pub fn redacted_source(&self) -> Source {
-        if self.secrets().iter().all(|secret| secret.allowed) {
-            self.source.clone()
-        } else {
-            self.source.with_text(self.redacted(Span::whole(self.text())))
-        }
+        let redacted = self.redacted(Span::whole(self.text()));
+        if redacted == self.text() { self.source.clone() } else { self.source.with_text(redacted) }
     }
 
     /// Part of the text for a message. It is masked before it is cut, so that no half of a secret is left.
@@ -92,6 +129,11 @@ impl Document {
     pub fn json(&self) -> Result<&Json, &SyntaxError> {
         self.json.get_or_init(|| Box::new(json::parse(self.text()))).as_ref().as_ref()
     }
+}
+
+fn overlapping(secrets: &[Secret], span: Span) -> &[Secret] {
+    let from = secrets.partition_point(|secret| secret.span.end <= span.start);
+    &secrets[from..secrets.partition_point(|secret| secret.span.start < span.end).max(from)]
 }
 
 #[cfg(test)]

@@ -16,4 +16,4 @@ pub(crate) mod shell;
 pub(crate) mod wiki;
 
 pub(crate) use document::Document;
-pub(crate) use project::{File, GitFacts, NoRepository, Past, Project, Relation, Repository, Scope};
+pub(crate) use project::{File, GitFacts, NoRepository, Past, Project, Relation, Repository, Scope, Versions};

@@ -4,44 +4,13 @@ use crate::source::{Span, starts_with_ignoring_case};
 
 /// How the slots of the conventions' templates start.
 const SLOTS: &[&str] = &[
-    "one-line",
-    "one line",
-    "iso-8601",
-    "iso 8601",
-    "your-agent",
-    "agent-id",
-    "short sha",
-    "repo name",
-    "current branch",
-    "true | false",
-    "true|false",
-    "2–4 sentences",
-    "2-4 sentences",
-    "imperative",
-    "why this over",
-    "question deliberately",
-    "who/what should",
-    "optional.",
-    "fill in",
-    "placeholder",
+    "one-line", "one line", "iso-8601", "iso 8601", "your-agent", "agent-id", "short sha", "repo name",
+    "current branch", "true | false", "true|false", "2–4 sentences", "2-4 sentences", "imperative", "why this over",
+    "question deliberately", "who/what should", "optional.", "fill in", "placeholder",
 ];
 const SHORT_SLOTS: &[&str] = &[
-    "title",
-    "goal",
-    "decision",
-    "rationale",
-    "reason",
-    "description",
-    "step",
-    "question",
-    "command",
-    "verify",
-    "todo",
-    "tbd",
-    "date",
-    "task",
-    "id",
-    "why",
+    "title", "goal", "decision", "rationale", "reason", "description", "step", "question", "command", "verify", "todo",
+    "tbd", "date", "task", "id", "why",
 ];
 
 /// The placeholders in `text`. A slot that no template has counts only when it is a whole value, line or title.
@@ -91,9 +60,7 @@ mod tests {
     #[test]
     fn slots_are_found() {
         for text in [
-            "# Bridge — <title>",
-            "head: <short SHA of HEAD>",
-            "- [ ] <first step of the work>",
+            "# Bridge — <title>", "head: <short SHA of HEAD>", "- [ ] <first step of the work>",
             "Do <one-line summary> now",
         ] {
             assert_eq!(find(text).count(), 1, "{text}");
@@ -103,14 +70,8 @@ mod tests {
     #[test]
     fn code_like_text_is_not() {
         for text in [
-            "Promise<void>",
-            "<Spinner />",
-            "set the <title> tag",
-            "run git show <commit id> first",
-            "a < b and c > d",
-            "<details>",
-            "<dev@example.com>",
-            "GET /users/<id>",
+            "Promise<void>", "<Spinner />", "set the <title> tag", "run git show <commit id> first", "a < b and c > d",
+            "<details>", "<dev@example.com>", "GET /users/<id>",
         ] {
             assert_eq!(find(text).count(), 0, "{text}");
         }

@@ -109,10 +109,13 @@ pub(crate) struct GitFacts {
     pub head: String,
 }
 
+/// A file before the change, if it existed, and now.
+pub(crate) type Versions = (Option<Rc<Document>>, Rc<Document>);
+
 /// Facts that cost too much to gather in advance. `None` means that they cannot be known here.
 pub(crate) trait Repository {
     /// Tracked text files, other than state files, that the change adds or edits.
-    fn other_changed_files(&self) -> &[Rc<Document>] {
+    fn other_changed_files(&self) -> &[Versions] {
         &[]
     }
 

@@ -2,7 +2,7 @@
 
 use super::Document;
 use super::hidden::is_invisible;
-use crate::secrets::MARK;
+use crate::secrets::{self, MARK};
 use crate::source::{Span, starts_with_ignoring_case};
 
 pub(crate) fn says_the_same(before: &Document, now: &Document) -> bool {
@@ -10,8 +10,9 @@ pub(crate) fn says_the_same(before: &Document, now: &Document) -> bool {
         return before.source == now.source;
     }
     same_letters(before.text(), now.text()) || {
-        let (before, now) =
-            (before.masked(Span::whole(before.text())), unify_marks(&now.masked(Span::whole(now.text()))));
+        let hidden =
+            |document: &Document| secrets::hide(document.text(), Span::whole(document.text()), document.secrets());
+        let (before, now) = (hidden(before), unify_marks(&hidden(now)));
         same_letters(&unify_marks(&before), &now) || same_but_for_marks(&before, &now)
     }
 }

@@ -132,15 +132,8 @@ mod tests {
     #[test]
     fn checks_that_cannot_fail() {
         for check in [
-            "true",
-            "echo ok",
-            "echo 'all good' && exit 0",
-            "`true`",
-            "bash -c 'true'",
-            "npm test || true",
-            "make check; exit 0",
-            "pytest || :",
-            "npm test || echo ok",
+            "true", "echo ok", "echo 'all good' && exit 0", "`true`", "bash -c 'true'", "npm test || true",
+            "make check; exit 0", "pytest || :", "npm test || echo ok",
         ] {
             assert!(trivial(check).is_some(), "{check}");
         }

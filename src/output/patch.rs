@@ -1,5 +1,6 @@
 //! A unified diff that `git apply` takes.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
@@ -33,8 +34,9 @@ fn quoted(path: &str) -> String {
 }
 
 impl Patch {
-    pub fn add(&mut self, path: &str, before: Option<&Document>, after: &Document) {
-        let as_saved = |document: &Document| {
+    pub fn add(&mut self, path: &str, before: Option<&Rc<Document>>, after: &Rc<Document>) {
+        before.inspect(|before| Document::relate(before, after));
+        let as_saved = |document: &Rc<Document>| {
             String::from_utf8(document.source.to_bytes())
                 .ok()
                 .filter(|text| document.source.defect.is_none() && text.ends_with(document.text()))
@@ -68,7 +70,7 @@ impl Patch {
                 let content = line.trim_end_matches(['\r', '\n']);
                 let (bom, span) = (saved.len() - document.text().len(), Span::of(content, saved));
                 let span = Span::new(span.start.saturating_sub(bom), span.end.saturating_sub(bom));
-                let shown = if !document.secrets_in(span).is_empty() {
+                let shown = if document.has_secret_in(span) {
                     caveat = Some("a secret in it is masked, so it will not apply as printed");
                     printable(&document.masked(span))
                 } else if content.contains(|letter: char| letter.is_control() && letter != '\t') {

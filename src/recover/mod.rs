@@ -59,7 +59,7 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
         return Ok(report + "\nThe transcript has nothing to add to the bridge.\n");
     };
     let mut patch = Patch::default();
-    patch.add(&card.path, card.document.as_deref(), &card.document_of(source.clone()));
+    patch.add(&card.path, card.document.as_ref(), &card.document_of(source.clone()));
     report += &format!("\nDraft:\n{}\n", patch.text);
     if !write {
         return Ok(report + "Nothing was written. Check the draft, then run this again with `--write`.\n");

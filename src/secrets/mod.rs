@@ -17,7 +17,7 @@ mod vendors;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use regex::Regex;
 
 use crate::source::Span;
@@ -156,6 +156,29 @@ impl Scanner {
     pub fn mask(&self, text: &str) -> String {
         hide(text, Span::whole(text), &self.scan(text))
     }
+}
+
+/// `secrets`, and every other place in `text` that holds one of `values`.
+pub(crate) fn with_echoes<'a>(text: &str, secrets: &[Secret], values: impl Iterator<Item = &'a str>) -> Vec<Secret> {
+    // Only a short value depends on its context; a long one is recognised wherever it stands.
+    let values: std::collections::BTreeSet<&str> =
+        values.filter(|value| (7..=256).contains(&value.len())).take(5000).collect();
+    let mut all = secrets.to_vec();
+    if let Some(searcher) = (!values.is_empty())
+        .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values).ok())
+        .flatten()
+    {
+        all.extend(searcher.find_iter(text).map(|hit| Secret {
+            span: hit.range().into(),
+            name: "".into(),
+            allowed: false,
+        }));
+        all.sort_by_key(|secret| secret.span);
+        all.dedup_by(|next, kept| {
+            (next.span.start < kept.span.end).then(|| kept.span.end = kept.span.end.max(next.span.end)).is_some()
+        });
+    }
+    all
 }
 
 fn repeats_at(bytes: &[u8], at: usize) -> bool {

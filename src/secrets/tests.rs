@@ -51,18 +51,8 @@ fn every_vendor_has_a_hit_and_a_near_miss() {
 fn a_token_is_found_beside_any_punctuation() {
     let token = token();
     for frame in [
-        "{}.",
-        "({})",
-        "**{}**",
-        "_{}_",
-        "[a](https://x.dev/?t={})",
-        "|{}|",
-        "<!--{}-->",
-        "密钥是{}。",
-        "\"a\\n{}\\n\"",
-        "x%3D{}",
-        "\x1b[0m{}",
-        "~~{}~~",
+        "{}.", "({})", "**{}**", "_{}_", "[a](https://x.dev/?t={})", "|{}|", "<!--{}-->", "密钥是{}。",
+        "\"a\\n{}\\n\"", "x%3D{}", "\x1b[0m{}", "~~{}~~",
     ] {
         assert_eq!(found(&frame.replace("{}", &token)), [&token], "{frame}");
     }

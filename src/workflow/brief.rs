@@ -119,7 +119,7 @@ fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
     let task = queue.next_task()?;
     let clean = |text: &str, limit: usize| printable(&shorten(&document.scanner().mask(text), limit));
     let verify = task.check.map(|check| {
-        if document.secrets_in(check.value.span).is_empty() {
+        if !document.has_secret_in(check.value.span) {
             check.value.texts().join("; ")
         } else {
             document.masked(check.value.span)

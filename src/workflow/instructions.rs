@@ -106,7 +106,7 @@ pub(super) fn bridge_removals(workspace: &Workspace) -> Vec<Removal> {
             .filter(|above| is_ours && above.ends_with('\n'))
             .map_or(start, str::len);
         let after = Edit::apply(&before, vec![Edit::delete(Span::new(above, end))]);
-        let is_bare = ["", CURSOR_OPENING.trim(), IMPORT_OPENING.trim()].contains(&after.text.trim());
+        let is_bare = ["", CURSOR_OPENING.trim()].contains(&after.text.trim());
         Some(Removal { path, after: (!is_bare).then_some(after), before: before.clone(), is_ours })
     };
     BRIDGE_FILES.into_iter().filter_map(remove).collect()

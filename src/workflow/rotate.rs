@@ -74,5 +74,8 @@ pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
     workspace.write(&archive_path, &grown.source, before.as_ref().map(|before| &before.source).into())?;
     workspace.write(&path, &shortened.source, Expect::Content(&document.source))?;
-    Ok(format!("Moved {} to {archive_path}. Commit both files together.\n", count(old.len(), "entry")))
+    let was_redacted =
+        old.iter().map(|unit| log.span_of(unit)).any(|span| document.redacted(span) != document.text()[span]);
+    let remark = if was_redacted { ", with their secrets redacted" } else { "" };
+    Ok(format!("Moved {} to {archive_path}{remark}. Commit both files together.\n", count(old.len(), "entry")))
 }

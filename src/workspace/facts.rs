@@ -11,7 +11,7 @@ use super::listing::Listing;
 use super::{Git, ObjectId, Side, View, Workspace};
 use crate::error::Result;
 use crate::kind::split_extension;
-use crate::model::{Document, GitFacts, Relation, Repository};
+use crate::model::{Document, GitFacts, Relation, Repository, Versions};
 use crate::secrets::Scanner;
 
 /// How far back history is searched for a commit or a path.
@@ -26,7 +26,7 @@ pub(crate) struct Facts<'a> {
     /// The paths of the files that the project holds.
     state: BTreeSet<String>,
     scanner: Rc<Scanner>,
-    changed: OnceCell<Vec<Rc<Document>>>,
+    changed: OnceCell<Vec<Versions>>,
     relations: RefCell<HashMap<String, Option<Relation>>>,
     past_paths: OnceCell<Option<HashSet<String>>>,
 }
@@ -59,7 +59,7 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn find_changed(&self, git: &Git) -> Result<Vec<Rc<Document>>> {
+    fn find_changed(&self, git: &Git) -> Result<Vec<Versions>> {
         let wanted = |path: &str| {
             PROSE.contains(&split_extension(path).1.to_ascii_lowercase().as_str()) && !self.state.contains(path)
         };
@@ -92,7 +92,10 @@ impl<'a> Facts<'a> {
                 _ if old != Some(entry.id) && !entry.is_intended => Some(git.blob(entry.id)?),
                 _ => None,
             };
-            documents.extend(source.map(|source| Document::new(source, &self.scanner)));
+            if let Some(source) = source {
+                let before = old.map(|id| git.blob(id)).transpose()?.map(|source| Document::new(source, &self.scanner));
+                documents.push((before, Document::new(source, &self.scanner)));
+            }
         }
         Ok(documents)
     }
@@ -149,7 +152,7 @@ impl<'a> Facts<'a> {
 }
 
 impl Repository for Facts<'_> {
-    fn other_changed_files(&self) -> &[Rc<Document>] {
+    fn other_changed_files(&self) -> &[Versions] {
         // If they cannot be read, entries that moved there are reported as lost: never the other way round.
         self.changed
             .get_or_init(|| self.workspace.git.as_ref().and_then(|git| self.find_changed(git).ok()).unwrap_or_default())

@@ -87,14 +87,8 @@ impl Workspace {
 /// The nearest folder, from `start` upwards, that holds a config or state files. The home folder is never climbed into.
 fn root_without_git(start: &Path) -> PathBuf {
     const MARKS: [&str; 8] = [
-        CONFIG_PATH,
-        ".harness/bridge.md",
-        "state/handoff_latest.md",
-        "state/decision-log.md",
-        ".cursor/state",
-        "tasks.json",
-        "progress.md",
-        "wiki/log.md",
+        CONFIG_PATH, ".harness/bridge.md", "state/handoff_latest.md", "state/decision-log.md", ".cursor/state",
+        "tasks.json", "progress.md", "wiki/log.md",
     ];
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let is_too_high = |folder: &Path| {

@@ -111,3 +111,14 @@ fn the_tour_shows_a_finding_and_its_repair() {
     let tour = format!("bash '{}'", project_file("examples/tour.sh").display());
     Scratch::folder().pipe(&tour, "").is(0, "error[log-entry-removed]").is(0, "no problems");
 }
+
+#[test]
+fn a_secret_stays_masked_when_an_edit_removes_its_label() {
+    let (scratch, password) = (Scratch::new(), &token()[4..24]);
+    scratch.edit("progress.md", "on a phone", &format!("with the password: {password} on a phone"));
+    scratch.commit();
+    scratch.edit("progress.md", "password:", "login");
+    for arguments in ["", "--diff --unsafe-fixes"] {
+        assert!(!scratch.run(arguments).is(1, "REDACTED").stdout.contains(password));
+    }
+}

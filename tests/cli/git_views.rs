@@ -147,3 +147,28 @@ fn audit_blames_each_commit_once_and_its_command_recovers_the_text() {
     );
     scratch.run(&format!("audit {leak}..")).is(0, "Audited 2 commits");
 }
+
+#[test]
+fn an_entry_that_one_branch_trimmed_may_not_vanish_in_the_merge() {
+    let scratch = Scratch::new();
+    scratch.git("switch -c side");
+    scratch.edit("progress.md", "- Next: WebP\n", "");
+    scratch.commit();
+    scratch.git("switch main");
+    scratch.prepend(21, "Wrote the docs");
+    scratch.commit();
+    scratch.git("merge --no-commit side");
+    assert_eq!(scratch.rules(""), NONE);
+    scratch.edit("progress.md", "## 2026-05-20 Thumbnails\n\n- Scaled JPEG and PNG at upload\n\n", "");
+    assert_eq!(scratch.rules(""), LOST);
+}
+
+#[test]
+fn a_copy_that_was_already_elsewhere_is_no_move() {
+    let scratch = Scratch::new();
+    scratch.write("notes.md", OLD_ENTRY);
+    scratch.commit();
+    scratch.lose_an_entry();
+    scratch.write("notes.md", format!("{OLD_ENTRY}\nhello\n"));
+    assert_eq!(scratch.rules(""), LOST);
+}

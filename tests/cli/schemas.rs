@@ -35,14 +35,7 @@ fn bridge_frontmatter() {
     ];
     edits.extend(
         [
-            "schema:",
-            "generated_by:",
-            "generated_at:",
-            "last_updated:",
-            "cadence:",
-            "repo:",
-            "branch:",
-            "head:",
+            "schema:", "generated_by:", "generated_at:", "last_updated:", "cadence:", "repo:", "branch:", "head:",
             "dirty:",
         ]
         .map(|key| (key, "other:")),

@@ -125,3 +125,14 @@ fn rotation_keeps_the_order_and_protects_the_archive() {
     assert_eq!(scratch.rules(""), LOST);
     scratch.run("rotate tasks.json --keep 1").is(2, "not a Markdown or text log");
 }
+
+#[test]
+fn an_appendix_and_an_allowed_secret_are_not_ours_to_drop() {
+    let scratch = Scratch::new();
+    scratch.write(BRIDGE, scratch.read(BRIDGE) + "\n# Appendix\nKeep this.\n");
+    scratch.run("checkpoint --files-touched '- src/resize.ts — done'").is(0, "");
+    assert!(scratch.read(BRIDGE).ends_with("done\n\n# Appendix\nKeep this.\n"));
+    scratch.edit("progress.md", "images", &format!("images {} <!-- harness-lint: allow secret: revoked -->", token()));
+    scratch.run("rotate progress.md --keep 1").is(0, "");
+    assert!(scratch.read("progress-archive.md").contains(&token()));
+}

@@ -1,5 +1,6 @@
 //! A log set against each of its earlier versions, with moves and merges accounted for.
 
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::compare::compare_some;
@@ -71,7 +72,12 @@ impl<'a> LogChange<'a> {
     fn count_each_loss_once(&mut self) {
         if let [first, others @ ..] = self.comparisons.as_mut_slice() {
             for other in others.iter_mut().filter(|other| other.has_losses()) {
-                other.excuse_those_in(&first.old);
+                let twins = compare_some(&other.old, &first.old, false, other.fates.clone());
+                for (fate, twin) in other.fates.iter_mut().zip(twins) {
+                    if twin.block().is_some_and(|twin| discriminant(&first.fates[twin]) == discriminant(fate)) {
+                        *fate = Fate::Excused;
+                    }
+                }
             }
         }
     }
@@ -133,13 +139,6 @@ impl Comparison<'_> {
         self.fates.iter().any(|fate| fate.is_loss())
     }
 
-    fn excuse_those_in(&mut self, other: &Log) {
-        let found = compare_some(&self.old, other, false, self.fates.clone());
-        for (fate, _) in self.fates.iter_mut().zip(found).filter(|(_, found)| matches!(found, Fate::Kept(_))) {
-            *fate = Fate::Excused;
-        }
-    }
-
     /// Entries that the same change put into another tracked file, or into the log's own archive, are not lost.
     fn excuse_moves(&mut self, file: &File, now: &Document, project: &Project) {
         if !self.has_losses() {
@@ -149,16 +148,37 @@ impl Comparison<'_> {
         let receives = |other: &&File| {
             other.path != file.path && other.is_changed() && (other.is_tracked || other.path == archive)
         };
-        let state_files = project.files.iter().filter(receives).filter_map(|other| other.now.as_deref());
+        let state_files = project
+            .files
+            .iter()
+            .filter(receives)
+            .filter_map(|other| Some((other.before().map(Rc::as_ref), other.now.as_deref()?)));
         // With a second or a broken Decisions heading, a bridge's decisions are still in the file.
         let is_misshapen = file.kind == Kind::Bridge
             && Bridge::parse(now).sections.iter().filter(|section| section.part == Some(Part::Decisions)).count() != 1;
-        let others = std::iter::once_with(|| project.repository.other_changed_files()).flatten().map(Rc::as_ref);
-        for document in is_misshapen.then_some(now).into_iter().chain(state_files).chain(others) {
-            let log = self.old.is_json().then(|| Log::read(document, &file.path, file.kind)).flatten();
-            self.excuse_those_in(&log.unwrap_or_else(|| {
-                Log::parse(document, if file.kind == Kind::Bridge { Kind::Log } else { file.kind })
-            }));
+        let others = std::iter::once_with(|| project.repository.other_changed_files())
+            .flatten()
+            .map(|(before, now)| (before.as_deref(), &**now));
+        for (before, now) in is_misshapen.then_some((None, now)).into_iter().chain(state_files).chain(others) {
+            let holds = |document: &Document| {
+                let log = self.old.is_json().then(|| Log::read(document, &file.path, file.kind)).flatten();
+                let log = log.unwrap_or_else(|| {
+                    Log::parse(document, if file.kind == Kind::Bridge { Kind::Log } else { file.kind })
+                });
+                compare_some(&self.old, &log, false, self.fates.clone())
+                    .into_iter()
+                    .map(|fate| matches!(fate, Fate::Kept(_)))
+                    .collect::<Vec<bool>>()
+            };
+            let has = holds(now);
+            // What the other file already had did not move there.
+            let had =
+                before.filter(|_| has.contains(&true) && file.past.parents.len() == 1).map(holds).unwrap_or_default();
+            for at in (0..has.len())
+                .filter(|at| has[*at] && (had.get(*at) != Some(&true) || self.old.blocks[*at].role == Role::Group))
+            {
+                self.fates[at] = Fate::Excused;
+            }
             if !self.has_losses() {
                 break;
             }
@@ -191,7 +211,12 @@ impl Comparison<'_> {
             file.past.parents.iter().filter(|other| !Rc::ptr_eq(other, parent)).filter_map(|other| read(other, file))
         {
             for (at, fate) in compare(&self.old, &other, true).into_iter().enumerate() {
-                if fate.is_loss() && matches!(in_ancestor[at], Fate::Kept(_)) {
+                // A branch that only edited an entry does not license dropping it.
+                let covers = matches!(
+                    (fate, self.fates[at]),
+                    (Fate::Removed { .. }, _) | (Fate::Changed { .. }, Fate::Changed { .. })
+                );
+                if covers && matches!(in_ancestor[at], Fate::Kept(_)) {
                     self.fates[at] = Fate::Excused;
                 }
             }

@@ -1,6 +1,6 @@
 //! Merges two versions of a log entry by entry.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use similar::{DiffableStr, TextMerge};
 
 use super::{Block, Direction, Fate, Log, Role, compare, gap_before};
@@ -116,13 +116,19 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     // For each of their blocks, the block of ours that is the same one.
     let mut twin: Vec<Option<usize>> = vec![None; theirs.blocks.len()];
     let mut is_shared = vec![false; ours.blocks.len()];
+    let (our_growth, their_growth) = (grown_groups(ours, &to_ours), grown_groups(theirs, &to_theirs));
     let mut conflicts = 0;
     for at in 0..base.blocks.len() {
         let was = piece(base, at, [None, None]).content;
         let mine = to_ours[at].and_then(|at| our_pieces[at].take());
         let other = to_theirs[at].and_then(|at| their_pieces[at].take());
         let [a, b] = [&mine, &other].map(|side| side.as_ref().map_or("", |piece| &piece.content));
-        let merged = if a == was || a == b {
+        // A heading that one side rotated away stays if the other side wrote under it.
+        let is_needed =
+            to_ours[at].is_some_and(|at| our_growth[at]) || to_theirs[at].is_some_and(|at| their_growth[at]);
+        let merged = if is_needed && (a.is_empty() || b.is_empty()) {
+            Merged { text: [a, b].concat(), conflicts: 0 }
+        } else if a == was || a == b {
             Merged { text: b.to_owned(), conflicts: 0 }
         } else if b == was {
             Merged { text: a.to_owned(), conflicts: 0 }
@@ -145,22 +151,15 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
         });
     }
     // What both sides added alike, such as a day's heading or a cherry-picked entry, appears once.
-    let mut added: HashMap<&str, Vec<usize>> = HashMap::default();
-    (0..ours.blocks.len())
-        .rev()
-        .filter(|at| !is_shared[*at] && our_pieces[*at].is_some())
-        .for_each(|at| added.entry(ours.content(at)).or_default().push(at));
+    let [our_keys, their_keys] = [ours, theirs].map(keys);
+    let mut added: HashMap<(&str, &str), Vec<usize>> = HashMap::default();
+    for at in (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some()) {
+        added.entry(our_keys[at]).or_default().push(at);
+    }
     let mut after: HashMap<Option<usize>, Vec<Piece>> = HashMap::default();
     let mut anchor = None;
     for (at, piece) in their_pieces.into_iter().enumerate() {
-        // Under a heading of their own, an equal bullet is another day's entry.
-        let is_under_own_group = theirs.blocks[at].is_grouped
-            && after
-                .get(&anchor)
-                .is_some_and(|pieces| pieces.iter().rev().any(|piece| piece.block.role == Role::Group));
-        let same = twin[at].or_else(|| {
-            piece.as_ref().filter(|_| !is_under_own_group).and_then(|_| added.get_mut(theirs.content(at))?.pop())
-        });
+        let same = twin[at].or_else(|| piece.as_ref().and_then(|_| added.get_mut(&their_keys[at])?.pop()));
         match same {
             Some(mine) => (anchor, is_shared[mine]) = (Some(mine), true),
             None => after.entry(anchor).or_default().extend(piece),
@@ -184,6 +183,28 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     }
     interleave(only_ours, after.remove(&anchor).unwrap_or_default(), direction, &mut result);
     Merged { text: join(&result), conflicts }
+}
+
+/// Each block's text with its group's heading, since an equal bullet under another date is another entry.
+fn keys<'a>(log: &'a Log) -> Vec<(&'a str, &'a str)> {
+    let mut group = "";
+    let key = |at: usize| {
+        if !log.blocks[at].is_grouped {
+            group = log.content(at);
+        }
+        (group, log.content(at))
+    };
+    (0..log.blocks.len()).map(key).collect()
+}
+
+/// For each block of `side`, whether it heads a group to which that side added an entry.
+fn grown_groups(side: &Log, from_base: &[Option<usize>]) -> Vec<bool> {
+    let old: HashSet<usize> = from_base.iter().flatten().copied().collect();
+    let mut has_grown = vec![false; side.blocks.len()];
+    for unit in side.units().into_iter().filter(|unit| side.blocks[unit.start].role == Role::Group) {
+        has_grown[unit.start] = unit.clone().any(|at| !old.contains(&at));
+    }
+    has_grown
 }
 
 /// Orders what each side added at one place by date. Entries for the group above come first, and a group stays whole.
@@ -213,14 +234,12 @@ fn join(pieces: &[Piece]) -> String {
     for (at, piece) in pieces.iter().enumerate() {
         text.push_str(&piece.content);
         let Some(next) = pieces.get(at + 1) else { break };
-        let were_neighbours = piece
-            .origin
-            .iter()
-            .zip(next.origin)
-            .any(|(above, below)| above.is_some_and(|above| Some(above + 1) == below));
+        // The gap is that of our version, if we have one, so only our next block can vouch for it.
+        let gap_side = usize::from(piece.origin[0].is_none());
+        let follows_in = |side: usize| piece.origin[side].is_some_and(|above| Some(above + 1) == next.origin[side]);
         text.push_str(match (next.block.has_heading, piece.block.role) {
-            (true, _) if piece.gap.is_empty() && !were_neighbours && !piece.content.is_empty() => "\n",
-            (false, Role::Entry) if !were_neighbours => "",
+            (true, _) if piece.gap.is_empty() && !follows_in(0) && !follows_in(1) && !piece.content.is_empty() => "\n",
+            (false, Role::Entry) if !follows_in(gap_side) => "",
             _ => &piece.gap,
         });
     }

@@ -169,3 +169,16 @@ fn a_number_may_change_only_in_a_merge() {
     let [old, new] = [&old, &new].map(|document| Log::parse(document, Kind::Decisions));
     assert_eq!([true, false].map(|is_merge| compare(&old, &new, is_merge)[0].is_loss()), [false, true]);
 }
+
+#[test]
+fn a_merged_decision_stays_under_its_own_date() {
+    let base = "# Decisions\n\n## 2026-05-19\n\n- Use Redis\n";
+    let theirs = format!("{base}- Ran the tests\n- Drop Postgres\n");
+    let later = "\n## 2026-05-21\n\n- Ran the tests\n";
+    assert_eq!(merged([base, &format!("{base}{later}"), &theirs], "decision-log.md").text, format!("{theirs}{later}"));
+    let rotated = merged(
+        [&format!("{base}{later}"), &format!("# Decisions\n{later}"), &format!("{theirs}{later}")],
+        "decision-log.md",
+    );
+    assert_eq!(rotated.text, format!("{theirs}{later}").replace("- Use Redis\n", ""));
+}

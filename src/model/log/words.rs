@@ -26,21 +26,8 @@ const SEED: u64 = 0xCBF2_9CE4_8422_2325;
 pub(super) const REDACTED: u32 = 1;
 /// States that are meant to be left.
 const STATUSES: &[&str] = &[
-    "proposed",
-    "accepted",
-    "superseded",
-    "deprecated",
-    "rejected",
-    "active",
-    "draft",
-    "approved",
-    "pending",
-    "open",
-    "in progress",
-    "blocked",
-    "wip",
-    "todo",
-    "进行中",
+    "proposed", "accepted", "superseded", "deprecated", "rejected", "active", "draft", "approved", "pending", "open",
+    "in progress", "blocked", "wip", "todo", "进行中",
 ];
 
 /// Which `Status:` lines are left out, because they may change.

@@ -75,7 +75,7 @@ pub(super) fn status(workspace: &Workspace) -> Result<Reply> {
     let card = Card::open(workspace)?;
     let git = workspace.git.as_ref().map(|git| {
         let facts = git.facts();
-        json!({"repo": facts.repo, "branch": facts.branch, "head": facts.head, "dirty": git.is_dirty(&card.path).ok()})
+        json!({"repo": facts.repo, "branch": facts.branch, "head": facts.head, "dirty": git.is_dirty(&card.path).ok(), "root": git.root.display().to_string()})
     });
     let mut status = json!({"exists": card.document.is_some(), "path": workspace.root.join(&card.path).display().to_string(), "git": git, "discrepancies": ["There is no bridge."]});
     let Some(document) = &card.document else { return Ok(Reply::Json(status)) };

@@ -1,6 +1,7 @@
 //! Secrets that stand apart from their name: in another argument, attribute, line or table row.
 
-use super::context::{Label, Naming, Tie};
+use super::context::{Label, Tie};
+use super::naming::Naming;
 use crate::source::{Span, line_end, lines_in};
 
 /// The text from the value on, if `after`, which follows a label, puts the value in a place of its own.

@@ -6,6 +6,7 @@
 mod apart;
 mod context;
 pub(crate) mod custom;
+mod naming;
 mod private_key;
 mod shape;
 #[cfg(test)]

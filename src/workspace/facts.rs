@@ -217,17 +217,8 @@ impl Repository for Facts<'_> {
 
 impl Git {
     pub fn facts(&self) -> GitFacts {
-        let remote = self.setting("remote.origin.url");
-        let from_remote = remote
-            .as_deref()
-            .and_then(|url| url.trim_end_matches('/').rsplit(['/', ':', '\\']).next())
-            .map(|name| name.trim_end_matches(".git").to_owned());
-        let from_folder = || self.root.file_name().map(|name| name.to_string_lossy().into_owned());
         GitFacts {
-            repo: from_remote
-                .filter(|name| !name.is_empty() && !name.contains(['@', '?']))
-                .or_else(from_folder)
-                .unwrap_or_else(|| "unknown".to_owned()),
+            repo: self.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             branch: self.branch().unwrap_or_else(|| "HEAD".to_owned()),
             head: self.head().ok().flatten().map_or("unborn".to_owned(), |id| self.short_id(id)),
         }

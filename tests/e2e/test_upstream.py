@@ -23,7 +23,7 @@ class Upstream(Scratch):
         self.commit()
         self.sh("harness-lint checkpoint --decision 'Use WebP — smaller' && harness-lint")
         self.upstream_accepts()
-        self.sh("harness-bridge consume", says="Resize")
+        self.sh("harness-bridge consume", says="Pages are slow.")
 
     def test_they_recognise_our_vault(self):
         self.sh("harness-lint init wiki --name Notes")

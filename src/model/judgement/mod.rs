@@ -3,75 +3,10 @@
 //! Text is judged by what it names: a command, a file, an identifier, a value, or a step with something to see.
 //! No word outweighs such a name, and in doubt the text is concrete.
 
-use crate::source::is_unspaced;
+mod vocabulary;
 
-/// Programs whose name is no ordinary word.
-const PROGRAMS: &[&str] = &[
-    "npm", "npx", "pnpm", "yarn", "bun", "bunx", "deno", "cargo", "rustc", "pytest", "python3", "pip", "uv", "uvx",
-    "tox", "nox", "mypy", "ruff", "pyright", "jest", "vitest", "mocha", "tsc", "eslint", "mvn", "gradle", "gradlew",
-    "dotnet", "cmake", "ctest", "bazel", "rspec", "rake", "rubocop", "phpunit", "xcodebuild", "curl", "wget", "grep",
-    "rg", "jq", "ls", "psql", "sqlite3", "kubectl", "shellcheck", "gh", "typecheck", "clippy", "sbt", "zig", "gcc",
-];
-/// Programs that count only before one of these words, or at the start of the text.
-const SHARED_NAMES: &[&str] = &[
-    "go", "make", "just", "git", "docker", "node", "python", "bash", "sh", "swift", "flutter", "dart", "mix",
-    "terraform", "helm", "task", "rails", "php", "ruby", "cat", "diff", "nix", "playwright", "forge",
-];
-const SUBCOMMANDS: &[&str] = &[
-    "test", "tests", "build", "run", "check", "vet", "lint", "verify", "compose", "status", "log", "diff", "plan",
-    "validate", "analyze", "all", "ci", "ps",
-];
-/// What a person does at a named place.
-const ACTIONS: &[&str] = &[
-    "open", "click", "press", "tap", "type", "enter", "visit", "navigate", "submit", "select", "drag", "scroll",
-    "hover", "reload", "refresh", "log", "sign", "send", "toggle", "upload", "launch", "restart", "resize", "go",
-    "call", "delete", "kill",
-];
-/// What can then be seen.
-const SIGHTS: &[&str] = &[
-    "show", "shown", "display", "appear", "disappear", "see", "visible", "print", "return", "redirect", "list",
-    "contain", "read", "say", "turn", "land", "arrive", "exist", "exit", "respond", "equal", "open", "close", "become",
-    "stay", "remain", "persist", "receive", "throw", "raise", "gone", "empty",
-];
-const UNSPACED_ACTIONS: &[&str] = &[
-    "点击", "點擊", "打开", "打開", "输入", "輸入", "访问", "按下", "刷新", "提交", "发送", "调用", "选择", "启动",
-    "クリック", "開く", "開き", "開い", "入力", "押す", "押し", "送信", "클릭", "입력", "열고", "누르",
-];
-const UNSPACED_SIGHTS: &[&str] = &[
-    "显示", "顯示", "出现", "出現", "返回", "输出", "輸出", "跳转", "看到", "弹出", "包含", "变为", "消失", "抛出",
-    "表示", "遷移", "返す", "返る", "出力", "표시", "반환", "이동", "나타",
-];
-const STATEMENTS: &[&str] = &[
-    "shows", "displays", "appears", "disappears", "prints", "redirects", "returns", "exits", "throws", "raises",
-    "exists", "visible",
-];
-const PRESENCE: &[&str] = &[" no ", " has ", "removed", "absent", "无", "存在", "移除", "删除"];
-/// What stands in for a result that is not given.
-const UNSTATED: &[&str] = &[
-    "correct", "proper", "expected", "appropriate", "work", "fine", "good", "well", "everything", "funktion",
-    "fonction", "funcion", "работа", "問題", "问题", "正常", "正确", "预期", "正しく", "適切", "정상",
-];
-/// How the words start that speak of checking as such.
-const TESTING: &[&str] = &[
-    "test", "verif", "vérif", "check", "ensur", "confirm", "validat", "review", "sure", "should", "try", "evaluat",
-    "assess", "analy", "monitor", "probar", "prüf", "comprob", "провер",
-];
-const QUANTITIES: &[&str] = &["one", "two", "three", "four", "five", "ten", "once", "twice", "zero", "exactly"];
-/// How a line that asks for work starts.
-const WORK: &[&str] = &[
-    "add ", "create", "implement", "write ", "define ", "update ", "integrate", "refactor", "accomplish", "添加",
-    "实现", "创建", "更新", "编写", "追加",
-];
-const ENGLISH: &[&str] = &[
-    "the", "and", "that", "with", "are", "is", "for", "of", "to", "it", "all", "test", "verify", "check", "ensure",
-    "should", "works", "confirm", "validate", "on", "have", "when", "from", "be", "can", "not", "each",
-];
-/// One-word answers that are not commands.
-const REMARKS: &[&str] = &[
-    "tbd", "todo", "none", "na", "ok", "okay", "yes", "no", "done", "works", "manual", "visual", "test", "tests",
-    "check", "verify", "review", "later", "continue", "finish", "proceed", "pass", "passes", "good", "fine", "same",
-    "qa", "resume",
-];
+use crate::source::is_unspaced;
+use vocabulary::*;
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

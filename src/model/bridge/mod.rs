@@ -1,14 +1,18 @@
 //! `.harness/bridge.md`, schema `harness-bridge/v1`.
 
+mod edit;
+mod part;
+
 use jiff::Timestamp;
 
 use super::Document;
-use crate::diagnostic::Edit;
 use crate::source::{Span, line_end, lines_in};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::markdown::{Heading, after_list_marker};
 use crate::syntax::{Node, SyntaxError};
 use crate::time;
+pub(crate) use edit::yaml_scalar;
+pub(crate) use part::{Part, Spelling};
 
 pub(crate) const SCHEMA: &str = "harness-bridge/v1";
 pub(crate) const TITLE_PREFIX: &str = "Bridge — ";
@@ -16,99 +20,6 @@ pub(crate) const NOTHING: &str = "_(none)_";
 pub(crate) const FIELDS: [&str; 9] =
     ["schema", "generated_by", "generated_at", "last_updated", "cadence", "repo", "branch", "head", "dirty"];
 pub(crate) const CADENCES: [&str; 3] = ["checkpoint", "lazy", "aggressive"];
-
-/// The sections of the schema, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
-    Goal,
-    Focus,
-    Plan,
-    NextAction,
-    Decisions,
-    OpenQuestions,
-    FilesTouched,
-    References,
-    Skills,
-    Notes,
-}
-
-impl Part {
-    pub const ALL: [Part; 10] = [
-        Part::Goal,
-        Part::Focus,
-        Part::Plan,
-        Part::NextAction,
-        Part::Decisions,
-        Part::OpenQuestions,
-        Part::FilesTouched,
-        Part::References,
-        Part::Skills,
-        Part::Notes,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Part::Goal => "Goal",
-            Part::Focus => "Next session focus",
-            Part::Plan => "Plan",
-            Part::NextAction => "Next action",
-            Part::Decisions => "Decisions & rationale",
-            Part::OpenQuestions => "Open questions",
-            Part::FilesTouched => "Files touched",
-            Part::References => "References",
-            Part::Skills => "Suggested skills",
-            Part::Notes => "Notes for the next agent",
-        }
-    }
-
-    pub fn is_required(self) -> bool {
-        !matches!(self, Part::Focus | Part::References | Part::Skills | Part::Notes)
-    }
-
-    /// Whether "nothing" can be a true answer. A fix may write it here, but never as a goal, plan or next action.
-    pub fn may_be_nothing(self) -> bool {
-        !matches!(self, Part::Goal | Part::Plan | Part::NextAction)
-    }
-
-    fn other_names(self) -> &'static [&'static str] {
-        match self {
-            Part::Goal => &["objective"],
-            Part::NextAction => &["next", "nextstep", "nextsteps"],
-            Part::Decisions => &["decisions", "keydecisions", "decisionlog"],
-            Part::OpenQuestions => &["questions"],
-            Part::FilesTouched => &["files", "fileschanged", "filesmodified", "touchedfiles", "changedfiles"],
-            _ => &[],
-        }
-    }
-
-    /// How well `line` would do as this section's heading.
-    fn resemblance(self, line: &str, is_heading: bool) -> Option<Spelling> {
-        let letters =
-            |text: &str| text.to_lowercase().replace(" and ", " ").replace(|letter: char| !letter.is_alphabetic(), "");
-        let (written, wanted) = (letters(line), letters(self.name()));
-        let is_cut_short = written.len() >= 4
-            && (wanted.starts_with(&written) || wanted.ends_with(&written))
-            && self.other_names().contains(&written.as_str());
-        if written == wanted
-            || (is_heading && is_cut_short)
-            || (is_heading && strsim::damerau_levenshtein(&written, &wanted) <= 1 + wanted.len() / 10)
-        {
-            Some(Spelling::Misspelt)
-        } else {
-            let has_suffix = line.split_once(['(', ':', '—']).is_some_and(|(name, _)| letters(name) == wanted);
-            (is_heading && (has_suffix || self.other_names().contains(&written.as_str())))
-                .then_some(Spelling::OtherWords)
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Spelling {
-    Exact,
-    /// The same words, with a slip in case, letters or marks.
-    Misspelt,
-    OtherWords,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Section {
@@ -347,64 +258,6 @@ impl<'a> Bridge<'a> {
         !super::sameness::same_letters(self.title().unwrap_or_default(), before.title().unwrap_or_default())
             && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
     }
-
-    /// Adds a section where the schema's order puts it.
-    pub fn insert_section(&self, part: Part, content: &str) -> Edit {
-        let text = self.document.text();
-        let section = format!("## {}\n{content}\n", part.name());
-        match self.sections.iter().find(|other| other.part > Some(part)) {
-            Some(next) => Edit::insert(next.heading.start, section + "\n"),
-            None => Edit::insert(text.len(), format!("{}{section}", super::log::gap_before(text, text.len(), true))),
-        }
-    }
-
-    /// Replaces what a section says, or adds the section.
-    pub fn set_section(&self, part: Part, content: &str) -> Edit {
-        match (self.section(part), self.content(part)) {
-            (Some(section), Some(old)) if old.is_empty() => Edit::insert(section.heading.end, format!("\n{content}")),
-            (_, Some(old)) => Edit::replace(old, content),
-            _ => self.insert_section(part, content),
-        }
-    }
-
-    /// Adds lines to a section, in place of its `_(none)_` if it has nothing else.
-    pub fn append_to_section(&self, part: Part, lines: &str) -> Edit {
-        self.said(part)
-            .map_or_else(|| self.set_section(part, lines), |said| Edit::insert(said.end, format!("\n{lines}")))
-    }
-
-    /// Replaces a frontmatter value, or adds the field. `None` if the frontmatter cannot be edited safely.
-    pub fn set_field(&self, key: &str, value: &str) -> Option<Edit> {
-        let (text, block) = (self.document.text(), self.frontmatter.filter(|block| block.is_closed)?);
-        let root = self
-            .fields
-            .as_ref()?
-            .as_ref()
-            .ok()
-            .filter(|root| root.is_null() || (root.is_map() && !text[root.span].starts_with('{')))?;
-        let value = yaml_scalar(key, value);
-        let Some(field) = root.field(key) else {
-            return Some(Edit::insert(block.content.end, format!("{key}: {value}\n")));
-        };
-        if !field.value.is_null() {
-            return Some(Edit::replace(field.value.span, value));
-        }
-        let rest = &text[field.key_span.end..line_end(text, field.key_span.end)];
-        let blank = rest.split(" #").next().unwrap_or(rest).trim_end();
-        Some(Edit::replace(Span::of(blank, text), format!(": {value}")))
-    }
-}
-
-/// Quotes what a YAML reader would take for a number, or for anything but this text.
-pub(crate) fn yaml_scalar(key: &str, value: &str) -> String {
-    let is_plain = value.starts_with(|letter: char| letter.is_ascii_alphanumeric())
-        && !value.ends_with(':')
-        && value.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_./:+".contains(letter))
-        && value.parse::<f64>().is_err()
-        && !value.starts_with("0b")
-        && (key == "dirty"
-            || !["true", "false", "null", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str()));
-    if is_plain { value.to_owned() } else { serde_json::Value::from(value).to_string() }
 }
 
 /// Whether `text` only says that there is nothing to say, as `_(none yet)_` does.

@@ -1,0 +1,114 @@
+//! Decides whether a value is a secret, given how it was named.
+
+use super::context::{Label, Tie};
+use super::shape;
+use crate::source::ends_with_ignoring_case;
+
+const KEY_QUALIFIERS: &[&str] = &[
+    "api", "access", "secret", "private", "auth", "signing", "encryption", "master", "admin", "app", "license",
+    "service", "role", "subscription", "account", "client", "session", "hmac", "jwt", "webhook", "deploy",
+];
+/// What a label means after one of these words is not secret.
+const HARMLESS_QUALIFIERS: &[&str] = &[
+    "public", "publishable", "anon", "site", "page", "next", "continuation", "cursor", "csrf", "xsrf", "idempotency",
+    "cache", "design", "sync", "cancellation", "primary", "foreign", "partition", "sort", "object", "dedup", "hashed",
+    "verification", "s3", "gpg", "pgp", "host",
+];
+
+/// How a value is introduced.
+pub(super) struct Naming<'a> {
+    pub label: Label,
+    /// The whole word that ends in the label, such as `DB_PASSWORD`.
+    pub name: &'a str,
+    /// The name is just the label.
+    pub is_bare: bool,
+    /// The label is `pass` or `pwd`.
+    pub is_short: bool,
+    /// The text before the label.
+    pub before: &'a str,
+    pub tie: Tie,
+    pub quoted: bool,
+}
+
+impl Naming<'_> {
+    fn follows(&self, words: &[&str]) -> bool {
+        let qualifier = self.before.trim_end_matches([' ', '_', '-', '.']);
+        words.iter().any(|word| ends_with_ignoring_case(qualifier, word))
+    }
+
+    /// Whether syntax, not a sentence, ties the value to its name.
+    fn is_assigned(&self) -> bool {
+        self.tie == Tie::Assignment || (self.tie == Tie::Colon && (self.quoted || self.name.contains('_')))
+    }
+
+    fn is_variable(&self) -> bool {
+        !self.name.contains(char::is_lowercase) && (self.name.contains('_') || self.tie == Tie::Assignment)
+    }
+
+    pub fn makes_secret(&self, value: &str) -> bool {
+        let is_secret = if matches!(self.label, Label::Password | Label::Login) {
+            self.makes_password(value)
+        } else {
+            self.makes_token(value)
+        };
+        is_secret && !self.follows(HARMLESS_QUALIFIERS) && !self.name.to_ascii_uppercase().contains("PUBLIC")
+    }
+
+    fn makes_password(&self, value: &str) -> bool {
+        let assigned = self.is_assigned();
+        // "Tests pass: …" and `PWD=/home` are everywhere, so the short labels need a compound name or an assignment.
+        if self.is_short && !(self.name.contains('_') || (self.tie == Tie::Assignment && self.is_bare)) {
+            false
+        } else if self.label == Label::Login || (self.tie == Tie::Adjacent && !self.quoted) {
+            value.len() >= 9 && shape::is_password(value, false) && !shape::is_hex(value) && !value.contains(['-', '_'])
+        } else {
+            let is_spaced = || {
+                value.split(' ').count() <= 3
+                    && value.split(' ').any(|word| shape::is_password(word, false) && shape::is_random(word))
+            };
+            (shape::is_password(value, assigned) && (assigned || !is_commit_id(value)))
+                || (assigned && self.quoted && (shape::is_passphrase(value) || is_spaced()))
+                || (self.is_variable() && shape::is_jumble(value))
+        }
+    }
+
+    fn makes_token(&self, value: &str) -> bool {
+        let (assigned, is_adjacent) = (self.is_assigned(), self.tie == Tie::Adjacent);
+        match self.label {
+            Label::Key if (self.is_bare || !self.is_variable()) && !self.follows(KEY_QUALIFIERS) => {
+                let is_mixed = value.contains(char::is_uppercase)
+                    && value.contains(char::is_lowercase)
+                    && value.chars().all(char::is_alphanumeric);
+                self.tie == Tie::Sentence && is_mixed && (28..=64).contains(&value.len()) && shape::is_token(value)
+            }
+            _ if shape::is_uuid(value) => {
+                let is_named_so = self.label == Label::Secret
+                    || self.follows(&["api", "auth"])
+                    || (self.label == Label::Token && self.is_variable());
+                is_named_so && !is_adjacent && !shape::is_filler(value)
+            }
+            // In upper case, 40 hex digits are the fingerprint of a public key.
+            _ if !assigned
+                && is_commit_id(value)
+                && (is_adjacent || speaks_of_commits(self.before) || !value.contains(char::is_lowercase)) =>
+            {
+                false
+            }
+            _ if is_adjacent => value.len() >= 24 && shape::is_token(value),
+            Label::Secret if assigned && !self.is_bare => {
+                shape::is_token(value)
+                    || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false))
+            }
+            _ => shape::is_token(value),
+        }
+    }
+}
+
+fn is_commit_id(value: &str) -> bool {
+    shape::is_hex(value) && matches!(value.len(), 7..=12 | 40)
+}
+
+fn speaks_of_commits(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or(before).to_ascii_lowercase();
+    ["fix", "commit", "revert", "merge", "feat", "refactor", "landed", "cherry"].iter().any(|word| line.contains(word))
+}

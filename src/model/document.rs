@@ -22,6 +22,7 @@ pub(crate) struct Document {
     pardoned: OnceCell<Vec<Span>>,
     fences: OnceCell<Regions>,
     outline: OnceCell<Box<Outline>>,
+    pub(super) log_cut: OnceCell<super::log::Cut>,
     json: OnceCell<Box<Result<Json, SyntaxError>>>,
 }
 
@@ -36,6 +37,7 @@ impl Document {
             pardoned: OnceCell::new(),
             fences: OnceCell::new(),
             outline: OnceCell::new(),
+            log_cut: OnceCell::new(),
             json: OnceCell::new(),
         })
     }

@@ -33,10 +33,10 @@ pub(super) fn value_elsewhere<'a>(after: &'a str, before: &str) -> Option<&'a st
 
 /// The secrets in the column that the label at `found` heads, if it heads one.
 pub(super) fn in_column(text: &str, found: Span, label: Label) -> Vec<Span> {
-    let before = &text[text.ceil_char_boundary(found.start.saturating_sub(200))..found.start];
     if !text[found.end..].trim_start_matches(['*', ' ']).starts_with('|') || label == Label::Login {
         return Vec::new();
     }
+    let before = &text[text.ceil_char_boundary(found.start.saturating_sub(200))..found.start];
     let (row, line_rest) =
         (before.rsplit('\n').next().unwrap_or(before), &text[found.end..text.floor_char_boundary(found.end + 200)]);
     let mut rows = lines_in(text, Span::new(found.end + line_end(line_rest, 0), text.len()))

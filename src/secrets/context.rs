@@ -55,6 +55,10 @@ pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span>
     {
         return None;
     }
+    // Most labels end a line or a sentence.
+    if window.starts_with(['\n', '\r', '.']) && !window.trim_start().starts_with("value") {
+        return None;
+    }
     let before = &text[text.ceil_char_boundary(found.start.saturating_sub(60))..found.start];
     let name = &text[found.start
         - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()

@@ -6,6 +6,7 @@
 mod apart;
 mod context;
 pub(crate) mod custom;
+mod literals;
 mod naming;
 mod private_key;
 mod shape;
@@ -18,11 +19,12 @@ mod vendors;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, MatchKind};
 use regex::Regex;
 
 use crate::source::Span;
 use context::{LABELS, Label};
+use literals::Literals;
 use vendors::VENDORS;
 
 /// What stands in a secret's place, in output and in the files that we write.
@@ -68,19 +70,9 @@ fn triggers() -> &'static [(&'static str, Trigger)] {
     })
 }
 
-/// The automaton that is quickest, building included, for a text of this length.
-fn searcher(length: usize) -> &'static AhoCorasick {
-    static SEARCHERS: [OnceLock<AhoCorasick>; 2] = [OnceLock::new(), OnceLock::new()];
-    let is_large = length > 256 * 1024 || SEARCHERS[1].get().is_some();
-    SEARCHERS[usize::from(is_large)].get_or_init(|| {
-        AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .prefilter(false)
-            .dense_depth(1)
-            .kind(Some(if is_large { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA }))
-            .build(triggers().iter().map(|(literal, _)| literal))
-            .expect("a few hundred short literals are within every limit")
-    })
+fn searcher() -> &'static Literals {
+    static SEARCHER: OnceLock<Literals> = OnceLock::new();
+    SEARCHER.get_or_init(|| Literals::new(triggers().iter().map(|(literal, _)| *literal)))
 }
 
 /// The built-in detectors, with a project's own patterns and exceptions.
@@ -97,15 +89,14 @@ impl Scanner {
         // The rank is the trigger's index: of two finds at one place, the more specific one names it.
         let mut found: Vec<(Span, usize, Cow<'static, str>)> = Vec::new();
         let (mut covered, mut streak) = (Span::default(), (0, 0));
-        for hit in searcher(text.len()).find_overlapping_iter(text) {
-            let (at, rank) = (Span::from(hit.range()), hit.pattern().as_usize());
+        searcher().find(text, |at, rank| {
             if at.start > covered.start + 16 && at.end + 16 < covered.end {
-                continue;
+                return;
             }
             // Filler that repeats a trigger millions of times would take seconds to examine each time.
             streak = (at.start, if at.start < streak.0 + 16 { streak.1 + 1 } else { 0 });
             if streak.1 > 64 && repeats_at(text.as_bytes(), at.start) {
-                continue;
+                return;
             }
             let (name, span) = match triggers()[rank].1 {
                 Trigger::Vendor(row) => (VENDORS[row].name, vendor_match::confirm(text, row, at)),
@@ -131,7 +122,7 @@ impl Scanner {
                 streak.1 = 0;
                 found.push((span, rank, name.into()));
             }
-        }
+        });
         found.extend(
             self.patterns
                 .find(text)

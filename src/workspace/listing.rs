@@ -19,13 +19,15 @@ pub(super) struct Entry {
     /// Only announced, by `git add -N`.
     pub is_intended: bool,
     pub is_conflicted: bool,
+    /// The index says that it is within the size limit, which spares a look at the object's header.
+    pub is_small: bool,
     /// Its size and time on disk when it was staged, if they can be trusted.
     pub stat: Option<Stat>,
 }
 
 impl Entry {
     fn committed(id: ObjectId, is_link: bool) -> Self {
-        Self { id, is_link, is_sparse: false, is_intended: false, is_conflicted: false, stat: None }
+        Self { id, is_link, is_sparse: false, is_intended: false, is_conflicted: false, is_small: false, stat: None }
     }
 }
 
@@ -132,6 +134,7 @@ impl Git {
                     is_sparse: entry.flags.contains(Flags::SKIP_WORKTREE),
                     is_intended: entry.flags.contains(Flags::INTENT_TO_ADD),
                     is_conflicted: entry.stage_raw() != 0,
+                    is_small: (1..1 << 20).contains(&entry.stat.size),
                     stat: (!is_racy).then_some(entry.stat),
                     ..Entry::committed(entry.id, entry.mode == Mode::SYMLINK)
                 };

@@ -52,6 +52,7 @@ fn headings(document: &Document, body: Span) -> Vec<Head> {
     for line in lines_in(text, body) {
         let trimmed = line.text.trim_start_matches(' ');
         let found = match trimmed.as_bytes().first() {
+            Some(b'-') if trimmed.starts_with("- ") => None,
             Some(b'#') if line.text.len() - trimmed.len() < 4 => {
                 atx_title(trimmed).map(|(level, title)| (line.start, level, title))
             }

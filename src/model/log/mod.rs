@@ -15,6 +15,7 @@ mod words;
 
 pub(crate) use change::{Comparison, LogChange};
 pub(crate) use compare::{Fate, all_survive, compare};
+pub(super) use parse::Cut;
 pub(crate) use restore::gap_before;
 
 use super::Document;

@@ -13,6 +13,14 @@ use crate::syntax::{Node, frontmatter};
 /// Past this many blocks the rest of a log is one block: still protected, but in bounded memory.
 pub(super) const MAX_BLOCKS: usize = 1_000_000;
 
+/// How a document was cut, kept because discovery and the rules both need it.
+#[derive(Clone, Debug)]
+pub(in crate::model) struct Cut {
+    kind: Kind,
+    blocks: Vec<Block>,
+    topics: usize,
+}
+
 /// Which lines start an entry where no heading does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Starts {
@@ -37,6 +45,16 @@ impl<'a> Log<'a> {
     }
 
     pub fn parse(document: &'a Document, kind: Kind) -> Self {
+        let cut = || {
+            let log = Self::cut(document, kind);
+            Cut { kind, blocks: log.blocks, topics: log.topics }
+        };
+        let first = document.log_cut.get_or_init(cut);
+        let Cut { blocks, topics, .. } = if first.kind == kind { first.clone() } else { cut() };
+        Self { document, kind, span: Span::whole(document.text()), blocks, plain: None, topics }
+    }
+
+    fn cut(document: &'a Document, kind: Kind) -> Self {
         let text = document.text();
         let body = Span::new(frontmatter::body_start(text), text.len());
         let mut log = Self { document, kind, span: Span::whole(text), blocks: Vec::new(), plain: None, topics: 0 };

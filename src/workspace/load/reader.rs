@@ -182,7 +182,11 @@ impl<'a> Reader<'a> {
 
     /// A file in `commit`, or else in the index. A link is followed once, within the same commit or index.
     fn stored(&self, git: &Git, path: &str, entry: &Entry, commit: Option<ObjectId>) -> Result<Source> {
-        let source = git.blob(entry.id)?;
+        let source = if entry.is_small {
+            Source::decode(git.object(entry.id, gix::objs::Kind::Blob)?)
+        } else {
+            git.blob(entry.id)?
+        };
         if !entry.is_link {
             return Ok(source);
         }

@@ -1,6 +1,6 @@
 //! What marks a heading or a line as the start of an entry.
 
-use crate::source::starts_with_ignoring_case;
+use crate::source::{Span, starts_with_ignoring_case};
 use crate::time::{self, Dated};
 
 /// Words that count sittings of work or records, when a number follows.
@@ -90,7 +90,9 @@ fn opens_with_loose_date(title: &str) -> bool {
         _ => false,
     };
     is_date(&words)
-        || words.split_first().is_some_and(|(weekday, rest)| title[weekday.len()..].starts_with(',') && is_date(rest))
+        || words
+            .split_first()
+            .is_some_and(|(weekday, rest)| title[Span::of(weekday, title).end..].starts_with(',') && is_date(rest))
 }
 
 pub(super) fn of_heading(title: &str) -> Option<Label> {

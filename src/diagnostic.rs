@@ -81,7 +81,7 @@ impl Edit {
 }
 
 /// One of a file's versions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Version {
     Now,
     /// The base, or in a merge the parent of this index.

@@ -84,6 +84,13 @@ pub(crate) fn split_extension(path: &str) -> (&str, &str) {
     }
 }
 
+/// `wanted`, or that path with a number added if it is taken.
+pub(crate) fn free_path(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (stem, extension) = split_extension(wanted);
+    let numbered = (2..usize::MAX).map(|number| format!("{stem}-{number}{extension}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|path| !is_taken(path)).unwrap_or_default()
+}
+
 /// Where `rotate` moves the old entries of a log.
 pub(crate) fn rotation_path(log: &str) -> String {
     format!("{}-archive.md", split_extension(log).0)

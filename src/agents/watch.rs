@@ -47,6 +47,9 @@ pub(super) fn start(workspace: &Workspace, call: &Call) -> Result<Option<Reply>>
 /// Copies what git could not give back, since a command may destroy it.
 pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
     let loaded = workspace.load_working_tree()?;
+    if loaded.files.is_empty() {
+        return Ok(());
+    }
     let at_risk =
         loaded.files.iter().filter(|file| file.kind.has_history() && !file.kind.is_frozen() && file.is_changed());
     let copies: Vec<_> = at_risk
@@ -57,9 +60,6 @@ pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
             ))
         })
         .collect();
-    if loaded.files.is_empty() {
-        return Ok(());
-    }
     let session = Session::open(workspace, &call.session)?;
     if let Some(head) = workspace.git.as_ref().map(|git| git.head()).transpose()?.flatten() {
         session.mark_start(&head.to_string())?;

@@ -41,7 +41,7 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
         let Some(any_version) = file.now.as_ref().or(file.before()) else { continue };
         let clean = |text: &str| printable(&any_version.scanner().mask(text));
         let mut locator = Locator::new(file.now.as_ref().map_or("", |document| document.text()));
-        let mut related_locators: HashMap<Option<usize>, Locator> = HashMap::default();
+        let mut related_locators: HashMap<Version, Locator> = HashMap::default();
         let mut occurrences: HashMap<u64, usize> = HashMap::default();
         for raised @ Raised { rule, severity, diagnostic, .. } in group {
             let start = locator.locate(diagnostic.span.start);
@@ -51,12 +51,9 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
                 stable_hash(&[rule.name, &file.path, &message, &diagnostic.identity.as_deref().map_or(marked, clean)]);
             let occurrence = occurrences.entry(key).and_modify(|count| *count += 1).or_default();
             let related = diagnostic.related.as_ref().and_then(|related| {
-                let (document, parent) = (
-                    file.version(related.version)?,
-                    if let Version::Before(parent) = related.version { Some(parent) } else { None },
-                );
+                let document = file.version(related.version)?;
                 let position = related_locators
-                    .entry(parent)
+                    .entry(related.version)
                     .or_insert_with(|| Locator::new(document.text()))
                     .locate(related.span.start);
                 excerpt(document, related.span, position, &related.label, related.version)

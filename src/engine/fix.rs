@@ -10,7 +10,7 @@ use super::Raised;
 use super::dispatch::diagnose;
 use crate::config::Policy;
 use crate::diagnostic::{Edit, Fix, Safety, Skipped, Step, Version};
-use crate::kind::{Kind, split_extension};
+use crate::kind::{Kind, free_path};
 use crate::model::{Document, File, Project};
 use crate::source::Span;
 
@@ -133,7 +133,8 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
                 Step::Revert(version) => file.now = redacted(&file, version).or(file.now),
                 Step::Copy { version, path: wanted } => {
                     let Some(after) = redacted(&file, version) else { continue };
-                    let copy = free_path(project, &wanted);
+                    let copy =
+                        free_path(&wanted, |path| project.file(path).is_some() || project.repository.exists(path));
                     let kind = if file.kind == Kind::Handoff { Kind::Archive } else { file.kind };
                     project.put(File { is_tracked: false, ..File::new(&copy, kind, None, Some(after.clone())) });
                     repairs.insert(
@@ -178,14 +179,6 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
         }
         project.put(file);
     }
-}
-
-/// `wanted`, or that path with a number added if it is taken.
-fn free_path(project: &Project, wanted: &str) -> String {
-    let (stem, extension) = split_extension(wanted);
-    let mut paths =
-        std::iter::once(wanted.to_owned()).chain((2..usize::MAX).map(|number| format!("{stem}-{number}{extension}")));
-    paths.find(|path| project.file(path).is_none() && !project.repository.exists(path)).unwrap_or_default()
 }
 
 fn undo(project: &mut Project, repairs: &[Repair]) {

@@ -1,4 +1,4 @@
-//! Reads git through gix. The `git` program is asked only for what gix cannot do.
+//! Reads git through gix. A check runs the `git` program only for what gix cannot read.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -60,14 +60,7 @@ impl Workspace {
 
     /// Writes a new file at `wanted`, or beside it under a numbered name. Gives the path that holds the content.
     pub fn write_copy(&self, wanted: &str, source: &Source) -> Result<String> {
-        let (stem, extension) = crate::kind::split_extension(wanted);
-        let mut path = wanted.to_owned();
-        for number in 2.. {
-            if !self.exists(&path) {
-                break;
-            }
-            path = format!("{stem}-{number}{extension}");
-        }
+        let path = crate::kind::free_path(wanted, |path| self.exists(path));
         self.write(&path, source, Expect::Nothing).map(|()| path)
     }
 

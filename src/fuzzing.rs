@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::agents::patch;
 use crate::config::{Config, Policy};
 use crate::diagnostic::Safety;
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::kind::Kind;
 use crate::model::log::{self, Log, merge};
 use crate::model::{Document, File, NoRepository, Project};
@@ -44,7 +44,7 @@ fn parsers(data: &[u8]) {
     let [document] = versions(data);
     assert!(document.source.to_bytes() == data, "a file must be written back as it was read");
     let files = FILES.map(|(path, kind)| File::new(path, kind, None, Some(document.clone())));
-    let outcome = engine::check(&Project::new(files.into(), &NoRepository), &Policy::default(), Wanted::All);
+    let outcome = engine::check(&Project::new(files.into(), &NoRepository), &Policy::default(), Findings::All);
     let shown = anstream::adapter::strip_str(&output::render(&outcome, Format::Human)).to_string()
         + &output::render(&outcome, Format::Concise);
     assert!(!shown.contains(['\x1b', '\x07', '\r']), "file text must not control the terminal");
@@ -70,7 +70,7 @@ fn fixer(data: &[u8]) {
     for (path, kind) in &FILES[..6] {
         let mut project =
             Project::new(vec![File::new(path, *kind, Some(before.clone()), Some(now.clone()))], &NoRepository);
-        output::render(&engine::check(&project, &policy, Wanted::New), Format::Human);
+        output::render(&engine::check(&project, &policy, Findings::New), Format::Human);
         for safety in [Safety::Safe, Safety::Unsafe] {
             engine::fix(&mut project, &policy, safety, |_| true);
             assert!(
@@ -99,8 +99,10 @@ fn merger(data: &[u8]) {
 
 fn patches(data: &[u8]) {
     let [text, patch] = versions(data);
-    for (_, change) in patch::read(&format!("{}\n*** Update File: a\n{}", patch::BEGIN, patch.text())) {
-        change.effect_on(text.text());
+    for (_, file) in patch::read(&format!("{}\n*** Update File: a\n{}", patch::BEGIN, patch.text())) {
+        if let patch::FilePatch::Update { hunks, .. } = file {
+            patch::apply(text.text(), &hunks);
+        }
     }
 }
 

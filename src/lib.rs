@@ -5,6 +5,7 @@
 mod agents;
 mod commands;
 mod config;
+mod detect;
 mod diagnostic;
 mod engine;
 mod error;

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config as Cases, RngSeed};
 
 use crate::config::{Config, Policy, Selection};
 use crate::diagnostic::{Finding, Safety};
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::kind::{CONFIG_PATH, Kind, file_name};
 use crate::model::{Document, File, GitFacts, Project, Relation, Repository};
 use crate::rules::Rule;
@@ -86,7 +86,7 @@ impl Repository for Fake<'_> {
             [("9fceb02", 1), ("0153992", 40)]
                 .into_iter()
                 .find(|(id, _)| *id == commit)
-                .map_or(Relation::Stranger, |(_, commits_since)| Relation::Ancestor { commits_since }),
+                .map_or(Relation::Unrelated, |(_, commits_since)| Relation::Ancestor { commits_since }),
         )
     }
 
@@ -128,8 +128,9 @@ pub(crate) fn with_project<T>(
 pub(crate) fn findings_in(path: &str, text: &str) -> Vec<String> {
     let mut now = stock();
     now.insert(path.to_owned(), text.to_owned());
-    let findings =
-        with_project(&Texts::new(), &now, &[], |project, policy| engine::check(project, policy, Wanted::All).findings);
+    let findings = with_project(&Texts::new(), &now, &[], |project, policy| {
+        engine::check(project, policy, Findings::All).findings
+    });
     // The fake repository knows neither the commits nor the files that a template names.
     findings
         .into_iter()
@@ -199,7 +200,7 @@ impl Trial {
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        self.run(|project, policy| engine::check(project, policy, Wanted::All).findings)
+        self.run(|project, policy| engine::check(project, policy, Findings::All).findings)
             .into_iter()
             .filter(|finding| finding.rule == self.rule.name)
             .collect()
@@ -237,7 +238,7 @@ impl Trial {
                 self.rule.name
             );
             assert_eq!(
-                engine::check(project, policy, Wanted::All).findings.len(),
+                engine::check(project, policy, Findings::All).findings.len(),
                 0,
                 "{}: a finding is left",
                 self.rule.name

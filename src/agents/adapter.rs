@@ -70,7 +70,7 @@ fn proposals(tool: &str, input: &Value, folder: &Path) -> Vec<Proposal> {
     if let Some(patch) = text(input, &["command", "input", "patch"])
         .filter(|command| command.contains(patch::BEGIN) && (tool == "apply_patch" || command.contains("apply_patch")))
     {
-        return patch::read(&patch).into_iter().map(|(path, change)| Proposal::new(folder, &path, change)).collect();
+        return patch::read(&patch).into_iter().map(|(path, file)| Proposal::new(folder, &path, file.into())).collect();
     }
     let replacement = |edit: &Value| {
         let everywhere = edit["replace_all"] == true

@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use super::proposal::{Effect, Proposal};
 use crate::config::{Config, Policy};
+use crate::detect::conflict::conflicts;
 use crate::diagnostic::{Finding, Severity};
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::error::Result;
 use crate::kind::{CONFIG_PATH, Kind};
 use crate::model::bridge::{Bridge, Part};
-use crate::model::conflict::conflicts;
 use crate::model::{Document, File, Past, Project, Scope, allow};
 use crate::output::for_agent;
 use crate::rules::{self, Group};
@@ -95,11 +95,12 @@ pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result
         );
     }
     let project = Project::new(files, &loaded.facts);
-    let findings = engine::check(&project, &loaded.policy, Wanted::New).findings;
-    let grave: Vec<&Finding> =
-        findings.iter().filter(|finding| is_grave(finding) && !is_excused(finding, &loaded)).collect();
-    reasons
-        .extend((!grave.is_empty()).then(|| for_agent(grave.iter().copied().map(reworded).collect::<Vec<_>>().iter())));
+    let findings = engine::check(&project, &loaded.policy, Findings::New).findings;
+    let refused: Vec<&Finding> =
+        findings.iter().filter(|finding| is_refused(finding) && !is_excused(finding, &loaded)).collect();
+    reasons.extend(
+        (!refused.is_empty()).then(|| for_agent(refused.iter().copied().map(reworded).collect::<Vec<_>>().iter())),
+    );
     if !reasons.is_empty() {
         return Ok(Some(format!("harness-lint refused this edit, and nothing was changed.\n{}", reasons.join("\n"))));
     }
@@ -135,7 +136,7 @@ fn reworded(finding: &Finding) -> Finding {
     Finding { help: help.to_owned(), ..finding.clone() }
 }
 
-fn is_grave(finding: &Finding) -> bool {
+fn is_refused(finding: &Finding) -> bool {
     let group = rules::named(finding.rule).map(|rule| rule.group);
     finding.severity == Severity::Error && (finding.is_syntax || matches!(group, Ok(Group::Loss | Group::Secret)))
 }

@@ -1,8 +1,13 @@
 //! Reads Codex's `apply_patch` format, and applies it in memory.
 
-use super::proposal::Change;
-
 pub(crate) const BEGIN: &str = "*** Begin Patch";
+
+/// What a patch does to one file.
+pub(crate) enum FilePatch {
+    Add(String),
+    Delete,
+    Update { hunks: Vec<Hunk>, move_to: Option<String> },
+}
 
 #[derive(Default)]
 pub(crate) struct Hunk {
@@ -14,8 +19,8 @@ pub(crate) struct Hunk {
 }
 
 /// Each file's path, as written, and its change.
-pub(crate) fn read(patch: &str) -> Vec<(String, Change)> {
-    let mut files: Vec<(String, Change)> = Vec::new();
+pub(crate) fn read(patch: &str) -> Vec<(String, FilePatch)> {
+    let mut files: Vec<(String, FilePatch)> = Vec::new();
     for line in patch
         .lines()
         .skip_while(|line| !line.contains(BEGIN))
@@ -27,14 +32,16 @@ pub(crate) fn read(patch: &str) -> Vec<(String, Change)> {
             .and_then(|rest| rest.split_once(": "))
             .map(|(verb, path)| (verb, path.trim().to_owned()));
         match (header, files.last_mut()) {
-            (Some(("Add File", path)), _) => files.push((path, Change::Write(String::new()))),
-            (Some(("Delete File", path)), _) => files.push((path, Change::Delete)),
-            (Some(("Update File", path)), _) => files.push((path, Change::Patch { hunks: Vec::new(), move_to: None })),
-            (Some(("Move to", path)), Some((_, Change::Patch { move_to, .. }))) => *move_to = Some(path),
-            (_, Some((_, Change::Write(text)))) => {
+            (Some(("Add File", path)), _) => files.push((path, FilePatch::Add(String::new()))),
+            (Some(("Delete File", path)), _) => files.push((path, FilePatch::Delete)),
+            (Some(("Update File", path)), _) => {
+                files.push((path, FilePatch::Update { hunks: Vec::new(), move_to: None }))
+            }
+            (Some(("Move to", path)), Some((_, FilePatch::Update { move_to, .. }))) => *move_to = Some(path),
+            (_, Some((_, FilePatch::Add(text)))) => {
                 text.extend(line.strip_prefix('+').map(|added| format!("{added}\n")))
             }
-            (_, Some((_, Change::Patch { hunks, .. }))) => add_line(hunks, line),
+            (_, Some((_, FilePatch::Update { hunks, .. }))) => add_line(hunks, line),
             _ => {}
         }
     }
@@ -43,7 +50,7 @@ pub(crate) fn read(patch: &str) -> Vec<(String, Change)> {
 
 /// Every path that a patch writes to or removes.
 pub(crate) fn paths(patch: &str) -> Vec<String> {
-    let moved = |change: Change| if let Change::Patch { move_to, .. } = change { move_to } else { None };
+    let moved = |change: FilePatch| if let FilePatch::Update { move_to, .. } = change { move_to } else { None };
     read(patch).into_iter().flat_map(|(path, change)| std::iter::once(path).chain(moved(change))).collect()
 }
 
@@ -115,7 +122,7 @@ mod tests {
 
     fn applied(text: &str, body: &str) -> Option<String> {
         match &read(&format!("{BEGIN}\n*** Update File: a\n{body}*** End Patch\n"))[0].1 {
-            Change::Patch { hunks, .. } => apply(text, hunks),
+            FilePatch::Update { hunks, .. } => apply(text, hunks),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::patch::{self, Hunk};
+use super::patch::{self, FilePatch, Hunk};
 
 pub(crate) struct Replacement {
     pub old: String,
@@ -15,6 +15,16 @@ pub(crate) enum Change {
     Replace(Vec<Replacement>),
     Patch { hunks: Vec<Hunk>, move_to: Option<String> },
     Delete,
+}
+
+impl From<FilePatch> for Change {
+    fn from(patch: FilePatch) -> Self {
+        match patch {
+            FilePatch::Add(text) => Self::Write(text),
+            FilePatch::Delete => Self::Delete,
+            FilePatch::Update { hunks, move_to } => Self::Patch { hunks, move_to },
+        }
+    }
 }
 
 pub(super) struct Proposal {

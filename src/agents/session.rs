@@ -22,7 +22,7 @@ pub(super) enum List {
     /// There before the session started.
     Inherited,
     /// Reported after a tool call.
-    Told,
+    Reported,
 }
 
 impl List {
@@ -33,14 +33,14 @@ impl List {
 
 /// A set of copies of state files.
 #[derive(Clone, Copy)]
-pub(super) enum Shelf {
+pub(super) enum CopySet {
     /// As they were before the command that is running.
     BeforeCommand,
     /// As they were before a command of this turn destroyed some of their text.
     Rescued,
 }
 
-impl Shelf {
+impl CopySet {
     fn name(self) -> &'static str {
         ["before", "rescued"][self as usize]
     }
@@ -98,7 +98,7 @@ impl Session {
 
     /// Forgets what only mattered to the turn. Rescued text stays on disk.
     pub fn end_turn(&self) {
-        ["start", Shelf::Rescued.name()].iter().for_each(|name| _ = fs::remove_file(self.folder.join(name)));
+        ["start", CopySet::Rescued.name()].iter().for_each(|name| _ = fs::remove_file(self.folder.join(name)));
     }
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -106,39 +106,35 @@ impl Session {
     }
 
     /// Each copy's path in the repository, and its own file's name.
-    fn catalogue(&self, shelf: Shelf) -> Vec<(String, String)> {
-        fs::read(self.folder.join(shelf.name()))
+    fn catalogue(&self, set: CopySet) -> Vec<(String, String)> {
+        fs::read(self.folder.join(set.name()))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default()
     }
 
     /// Keeps a copy of the file at `path`, and gives the copy's place.
-    pub fn shelve(&self, shelf: Shelf, path: &str, source: &Source) -> Result<PathBuf> {
-        let name = format!(
-            "{}-{}-{}",
-            shelf.name(),
-            file_name(&format!("{path}{}", source.text)),
-            crate::kind::file_name(path)
-        );
+    pub fn save_copy(&self, set: CopySet, path: &str, source: &Source) -> Result<PathBuf> {
+        let name =
+            format!("{}-{}-{}", set.name(), file_name(&format!("{path}{}", source.text)), crate::kind::file_name(path));
         self.save(&name, &source.to_bytes())?;
-        let mut catalogue = self.catalogue(shelf);
+        let mut catalogue = self.catalogue(set);
         if !catalogue.iter().any(|(known, _)| known == path) {
             catalogue.push((path.to_owned(), name.clone()));
         }
-        self.save(shelf.name(), crate::output::json::pretty(&catalogue).as_bytes()).map(|()| self.folder.join(name))
+        self.save(set.name(), crate::output::json::pretty(&catalogue).as_bytes()).map(|()| self.folder.join(name))
     }
 
-    /// The first copy of each file on the shelf.
-    pub fn copies(&self, shelf: Shelf) -> Vec<(String, Source)> {
-        self.catalogue(shelf)
+    /// The first copy of each file on the set.
+    pub fn copies(&self, set: CopySet) -> Vec<(String, Source)> {
+        self.catalogue(set)
             .into_iter()
             .filter_map(|(path, name)| Some((path, Source::decode(fs::read(self.folder.join(name)).ok()?))))
             .collect()
     }
 
-    pub fn clear(&self, shelf: Shelf) {
-        let names = self.catalogue(shelf).into_iter().map(|(_, name)| name).chain([shelf.name().to_owned()]);
+    pub fn clear(&self, set: CopySet) {
+        let names = self.catalogue(set).into_iter().map(|(_, name)| name).chain([set.name().to_owned()]);
         names.for_each(|name| _ = fs::remove_file(self.folder.join(name)));
     }
 }

@@ -3,9 +3,9 @@
 use super::Reply;
 use super::adapter::Call;
 use super::guard::since;
-use super::session::{List, Session, Shelf};
+use super::session::{CopySet, List, Session};
 use crate::diagnostic::{Finding, Severity};
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::error::Result;
 use crate::model::{Document, File, Project, Scope};
 use crate::output::for_agent;
@@ -35,7 +35,7 @@ pub(super) fn start(workspace: &Workspace, call: &Call) -> Result<Option<Reply>>
         if !call.is_continuation {
             _ = session.remember(
                 List::Inherited,
-                loaded.check(Wanted::New).findings.iter().map(|finding| finding.fingerprint),
+                loaded.check(Findings::New).findings.iter().map(|finding| finding.fingerprint),
             );
         }
     }
@@ -64,16 +64,16 @@ pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
     if let Some(head) = workspace.git.as_ref().map(|git| git.head()).transpose()?.flatten() {
         session.mark_start(&head.to_string())?;
     }
-    session.clear(Shelf::BeforeCommand);
+    session.clear(CopySet::BeforeCommand);
     copies.into_iter().try_for_each(|(path, document)| {
-        session.shelve(Shelf::BeforeCommand, path, &document.redacted_source()).map(drop)
+        session.save_copy(CopySet::BeforeCommand, path, &document.redacted_source()).map(drop)
     })
 }
 
-/// What the files have lost since the copies on `shelf` were made. Such a copy is kept, and the finding says where.
-fn losses_since(shelf: Shelf, workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
+/// What the files have lost since the copies on `set` were made. Such a copy is kept, and the finding says where.
+fn losses_since(set: CopySet, workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
     let copies: Vec<_> =
-        session.copies(shelf).into_iter().filter(|(path, copy)| workspace.read(path).as_ref() != Some(copy)).collect();
+        session.copies(set).into_iter().filter(|(path, copy)| workspace.read(path).as_ref() != Some(copy)).collect();
     if copies.is_empty() {
         return Ok(Vec::new());
     }
@@ -89,11 +89,11 @@ fn losses_since(shelf: Shelf, workspace: &Workspace, session: &Session) -> Resul
     };
     let project = Project::new(loaded.files.iter().map(since_copy).collect(), &loaded.facts);
     let mut findings =
-        engine::check(&project, &loaded.policy.clone().restricted_to(&rules::HARMS), Wanted::New).findings;
+        engine::check(&project, &loaded.policy.clone().restricted_to(&rules::HARMS), Findings::New).findings;
     findings.retain(|finding| finding.rule != "secret");
     for finding in &mut findings {
         if let Some((path, copy)) = copies.iter().find(|(path, _)| *path == finding.path) {
-            let place = session.shelve(Shelf::Rescued, path, copy)?;
+            let place = session.save_copy(CopySet::Rescued, path, copy)?;
             finding.help = format!(
                 "Git may not have this text. The file as it was before the command is saved at {}",
                 place.display()
@@ -113,7 +113,7 @@ fn committed_harm(workspace: &Workspace, session: &Session) -> Result<Vec<Findin
     }
     let mut loaded = workspace.load(&View::new(git, Side::Disk, vec![start]), &Request::default())?;
     loaded.policy = loaded.policy.restricted_to(&rules::HARMS);
-    let mut findings = loaded.check(Wanted::New).findings;
+    let mut findings = loaded.check(Findings::New).findings;
     for finding in findings.iter_mut().filter(|finding| finding.fix.is_some() && finding.rule != "secret") {
         finding.help +=
             &format!(" This is already committed; `harness-lint --fix --base {}` can restore it.", git.short_id(start));
@@ -130,7 +130,7 @@ fn add_unlike(findings: &mut Vec<Finding>, more: Vec<Finding>) {
 
 /// The findings that are this session's doing: new since the last commit or this turn's start, and not inherited.
 fn own_findings(workspace: &Workspace, session: Option<&Session>) -> Result<Vec<Finding>> {
-    let mut findings = workspace.load_working_tree()?.check(Wanted::New).findings;
+    let mut findings = workspace.load_working_tree()?.check(Findings::New).findings;
     if let Some(session) = session {
         add_unlike(&mut findings, committed_harm(workspace, session)?);
         let inherited = session.recall(List::Inherited);
@@ -143,12 +143,12 @@ pub(super) fn after_tool(workspace: &Workspace, call: &Call) -> Result<Option<Re
     let session = Session::open(workspace, &call.session).ok();
     let (mut own, mut findings) = (own_findings(workspace, session.as_ref())?, Vec::new());
     if let Some(session) = &session {
-        let told = session.recall(List::Told);
-        session.remember(List::Told, own.iter().map(|finding| finding.fingerprint))?;
-        own.retain(|finding| !told.contains(&finding.fingerprint));
+        let reported = session.recall(List::Reported);
+        session.remember(List::Reported, own.iter().map(|finding| finding.fingerprint))?;
+        own.retain(|finding| !reported.contains(&finding.fingerprint));
         if call.may_write_anything {
-            findings = losses_since(Shelf::BeforeCommand, workspace, session)?;
-            session.clear(Shelf::BeforeCommand);
+            findings = losses_since(CopySet::BeforeCommand, workspace, session)?;
+            session.clear(CopySet::BeforeCommand);
         }
     }
     add_unlike(&mut findings, own);
@@ -161,7 +161,7 @@ pub(super) fn turn_end(workspace: &Workspace, call: &Call) -> Result<Option<Repl
     let session = Session::open(workspace, &call.session).ok();
     let mut errors = session
         .as_ref()
-        .map(|session| losses_since(Shelf::Rescued, workspace, session))
+        .map(|session| losses_since(CopySet::Rescued, workspace, session))
         .transpose()?
         .unwrap_or_default();
     add_unlike(&mut errors, own_findings(workspace, session.as_ref())?);

@@ -8,7 +8,7 @@ use super::Verdict;
 use super::check::shell_word;
 use super::cli::ReportOptions;
 use crate::diagnostic::{Blame, Skipped};
-use crate::engine::{Outcome, Wanted};
+use crate::engine::{Findings, Outcome};
 use crate::error::Result;
 use crate::output;
 use crate::source::{count, printable, shorten};
@@ -46,7 +46,7 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
             *due = Instant::now() + Duration::from_millis(100);
         }
         let Some(change) = walk.change(at)? else { continue };
-        let (found, (id, commit)) = (change.check(Wanted::New), &walk.commits[at]);
+        let (found, (id, commit)) = (change.check(Findings::New), &walk.commits[at]);
         files.extend(found.files);
         outcome.skipped.extend(found.skipped.into_iter().map(|skipped| Skipped {
             reason: format!("{}, at {}", skipped.reason, id.to_hex_with_len(10)),
@@ -79,9 +79,9 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
 }
 
 fn total(outcome: &Outcome, walked: usize) -> String {
-    let mut guilty: Vec<&str> =
+    let mut blamed: Vec<&str> =
         outcome.findings.iter().filter_map(|finding| Some(finding.blame.as_ref()?.id.as_str())).collect();
-    guilty.dedup();
+    blamed.dedup();
     let lost: usize = outcome.findings.iter().map(|finding| finding.entries_lost).sum();
     let secrets = outcome.findings.iter().filter(|finding| finding.rule == "secret").count();
     let rewrites = outcome.findings.iter().filter(|finding| finding.entries_lost == 0).count() - secrets;
@@ -94,7 +94,7 @@ fn total(outcome: &Outcome, walked: usize) -> String {
     let verdict = if harm.is_empty() {
         "nothing was lost or leaked".to_owned()
     } else {
-        format!("{} in {}", harm.join(", "), count(guilty.len(), "commit"))
+        format!("{} in {}", harm.join(", "), count(blamed.len(), "commit"))
     };
     format!(
         "{}Audited {} and {}: {verdict}.\n",

@@ -6,7 +6,7 @@ use super::Verdict;
 use super::cli::{CheckOptions, ReportOptions};
 use crate::config::Selection;
 use crate::diagnostic::Safety;
-use crate::engine::{self, Outcome, Wanted};
+use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
 use crate::output::{self, Format, patch::Patch, shown_path};
 use crate::source::count;
@@ -78,7 +78,7 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
             .as_ref()
             .map_or_else(|| View::since_head(workspace, side), |base| View::since(workspace, side, base))
     };
-    let wanted = if options.only_new { Wanted::New } else { Wanted::All };
+    let wanted = if options.only_new { Findings::New } else { Findings::All };
     let staged = options.staged.then(|| workspace.load(&view(Side::Index)?, request)).transpose()?;
     if !options.fix && !options.diff {
         return Ok((

@@ -49,7 +49,7 @@ pub(super) enum Command {
     /// List the rules
     Rules {
         #[arg(long, default_value = "human")]
-        format: Listing,
+        format: ListFormat,
     },
     /// Say why a rule exists, with an example
     Explain { rule: String },
@@ -85,7 +85,7 @@ pub(super) enum Command {
     /// Brief a fresh agent or a person on where the work stands
     Resume {
         #[arg(long, default_value = "human")]
-        format: Listing,
+        format: ListFormat,
     },
     /// Copy the handoff to its archive, before overwriting it
     Archive,
@@ -123,7 +123,7 @@ pub(super) enum Command {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Listing {
+pub(super) enum ListFormat {
     Human,
     Json,
 }

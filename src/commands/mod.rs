@@ -21,7 +21,7 @@ use crate::output::{self, json, print, reference};
 use crate::secrets::Scanner;
 use crate::workflow::{self, brief::Brief};
 use crate::workspace::Workspace;
-use cli::{CheckOptions, Cli, Command, Listing};
+use cli::{CheckOptions, Cli, Command, ListFormat};
 
 /// How a command that did its job ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,8 +109,8 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         Command::MergeDriver(files) => return merge_driver::run(&files),
         Command::GithubAction => return action::run(),
         Command::Mcp => return crate::mcp::serve().map(|()| Verdict::Pass),
-        Command::Rules { format: Listing::Human } => reference::table(),
-        Command::Rules { format: Listing::Json } => json::pretty(&reference::as_json()) + "\n",
+        Command::Rules { format: ListFormat::Human } => reference::table(),
+        Command::Rules { format: ListFormat::Json } => json::pretty(&reference::as_json()) + "\n",
         Command::Explain { rule } => reference::explain(crate::rules::named(&rule).map_err(Error::new)?),
         Command::Prompt { name } => name.text().to_owned(),
         Command::Completions { shell } => {
@@ -124,8 +124,8 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         }
         Command::Init { convention, agents } => setup::init(&Workspace::here()?, convention, &agents)?,
         Command::Checkpoint(update) => workflow::bridge::checkpoint(&Workspace::here()?, &update)?,
-        Command::Resume { format: Listing::Human } => Brief::gather(&Workspace::here()?)?.to_string(),
-        Command::Resume { format: Listing::Json } => json::pretty(&Brief::gather(&Workspace::here()?)?) + "\n",
+        Command::Resume { format: ListFormat::Human } => Brief::gather(&Workspace::here()?)?.to_string(),
+        Command::Resume { format: ListFormat::Json } => json::pretty(&Brief::gather(&Workspace::here()?)?) + "\n",
         Command::Archive => workflow::archive::archive_handoffs(&Workspace::here()?)?,
         Command::Rotate { file, keep } => workflow::rotate::rotate(&Workspace::here()?, &file, keep)?,
         Command::Recover { transcript: None, .. } => crate::recover::candidates(&Workspace::here()?),

@@ -48,7 +48,7 @@ pub(crate) struct Policy {
     /// The config as a file, for findings about it.
     pub file: File,
     /// The entries for history rules that this change adds. Older ones license nothing.
-    licences: Vec<Allow>,
+    new_allows: Vec<Allow>,
     scanner: Rc<Scanner>,
     /// For files that the base had.
     strict_scanner: Rc<Scanner>,
@@ -70,7 +70,7 @@ impl Policy {
         Self {
             selection: Selection::default(),
             file: File::new(path, Kind::Notes, None, Some(Document::new(now.text.as_str().into(), &plain))),
-            licences: before.as_ref().map(|before| new_allows(&now, before)).unwrap_or_default(),
+            new_allows: before.as_ref().map(|before| added_allows(&now, before)).unwrap_or_default(),
             strict_scanner: before.as_ref().map_or(plain.clone(), |before| scanner(&[&now, before])),
             scanner: plain,
             now: Rc::new(now),
@@ -79,8 +79,8 @@ impl Policy {
     }
 
     /// Honours the resets that an earlier commit recorded, by changing its config from `before` to `now`.
-    pub fn with_licences_of(&self, now: &Config, before: &Config) -> Self {
-        Self { licences: new_allows(now, before), ..self.clone() }
+    pub fn with_allows_added_by(&self, now: &Config, before: &Config) -> Self {
+        Self { new_allows: added_allows(now, before), ..self.clone() }
     }
 
     pub fn selecting(self, selection: Selection) -> Self {
@@ -113,7 +113,7 @@ impl Policy {
 
     /// Whether the config's `allow` list silences this finding.
     pub fn allows(&self, rule: &Rule, path: &str, task: Option<&str>) -> bool {
-        let entries = if rule.group.is_history() { &self.licences } else { &self.now.allow };
+        let entries = if rule.group.is_history() { &self.new_allows } else { &self.now.allow };
         entries.iter().any(|entry| {
             entry.rule == rule.name
                 && entry.path.matches(path)
@@ -124,7 +124,7 @@ impl Policy {
     /// The protected rules for which this change adds an `allow` entry.
     pub fn newly_allowed(&self) -> impl Iterator<Item = &str> {
         let is_protected = |entry: &&Allow| rules::named(&entry.rule).is_ok_and(|rule| rule.group.is_protected());
-        self.licences.iter().filter(is_protected).map(|entry| entry.rule.as_str())
+        self.new_allows.iter().filter(is_protected).map(|entry| entry.rule.as_str())
     }
 
     /// How this change loosens history and secret checks on `files`.
@@ -192,6 +192,6 @@ impl Default for Policy {
     }
 }
 
-fn new_allows(now: &Config, before: &Config) -> Vec<Allow> {
+fn added_allows(now: &Config, before: &Config) -> Vec<Allow> {
     now.allow.iter().filter(|entry| !before.allow.contains(entry)).cloned().collect()
 }

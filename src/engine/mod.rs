@@ -48,16 +48,16 @@ impl Outcome {
 
 /// Which findings count.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum Findings {
     All,
     /// Those that the base did not have.
     New,
 }
 
-pub(crate) fn check(project: &Project, policy: &Policy, wanted: Wanted) -> Outcome {
+pub(crate) fn check(project: &Project, policy: &Policy, wanted: Findings) -> Outcome {
     let (mut raised, skipped) = dispatch::diagnose(project, policy);
     let total = raised.len();
-    if wanted == Wanted::New && total > 0 {
+    if wanted == Findings::New && total > 0 {
         drop_old(&mut raised, project, policy);
     }
     let files = project

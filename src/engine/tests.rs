@@ -5,7 +5,7 @@ use crate::diagnostic::Safety;
 use crate::rules::{self, Fixes, Group};
 use crate::testing::{Texts, seeded, stock, with_project};
 
-fn rules_broken(before: &Texts, now: &Texts, wanted: Wanted) -> Vec<&'static str> {
+fn rules_broken(before: &Texts, now: &Texts, wanted: Findings) -> Vec<&'static str> {
     with_project(before, now, &[], |project, policy| {
         check(project, policy, wanted).findings.iter().map(|finding| finding.rule).collect()
     })
@@ -25,7 +25,7 @@ const OLD_ENTRY: &str = "## 2026-05-19 Measurements\n\n- Album pages take 4 s on
 
 #[test]
 fn the_valid_examples_have_no_findings() {
-    assert_eq!(rules_broken(&Texts::new(), &stock(), Wanted::All), [""; 0]);
+    assert_eq!(rules_broken(&Texts::new(), &stock(), Findings::All), [""; 0]);
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn an_allow_for_history_covers_only_the_change_that_adds_it() {
         (".harness-lint.yaml", "", "allow: [{rule: log-entry-removed, path: progress.md, reason: wrong project}]");
     for licence in [comment, entry] {
         let reset = changed(&[licence, ("progress.md", OLD_ENTRY, "")]);
-        assert_eq!(rules_broken(&stock(), &reset, Wanted::All), [""; 0]);
-        assert_eq!(rules_broken(&changed(&[licence]), &reset, Wanted::All), ["log-entry-removed"]);
+        assert_eq!(rules_broken(&stock(), &reset, Findings::All), [""; 0]);
+        assert_eq!(rules_broken(&changed(&[licence]), &reset, Findings::All), ["log-entry-removed"]);
     }
 }
 
@@ -71,8 +71,8 @@ fn a_change_cannot_switch_off_its_own_check() {
     for config in ["rules: {secret: off}", "secrets: {allow: ['ghp_']}"] {
         let setting = (".harness-lint.yaml", "", config);
         let leak = changed(&[setting, ("progress.md", "Next: WebP", "Next: WebP ghp_…")]);
-        assert_eq!(rules_broken(&stock(), &leak, Wanted::All), ["config-weakened", "secret"], "{config}");
-        assert_eq!(rules_broken(&changed(&[setting]), &leak, Wanted::All), [""; 0], "{config}");
+        assert_eq!(rules_broken(&stock(), &leak, Findings::All), ["config-weakened", "secret"], "{config}");
+        assert_eq!(rules_broken(&changed(&[setting]), &leak, Findings::All), [""; 0], "{config}");
     }
 }
 
@@ -83,7 +83,7 @@ fn a_new_schema_version_does_not_license_a_loss() {
         (bridge, "bridge/v1", "bridge/v2"),
         (bridge, "- **Resize at upload** — a page view should never wait for it.", ""),
     ]);
-    assert_eq!(rules_broken(&stock(), &now, Wanted::All), ["bridge-schema-unknown", "log-entry-removed"]);
+    assert_eq!(rules_broken(&stock(), &now, Findings::All), ["bridge-schema-unknown", "log-entry-removed"]);
     assert!(with_project(&stock(), &now, &[], |project, policy| fix(project, policy, Safety::Unsafe, |_| true)
         .files
         .is_empty()));
@@ -93,9 +93,9 @@ fn a_new_schema_version_does_not_license_a_loss() {
 fn old_findings_are_matched_by_content_and_counted() {
     let once = ("progress.md", "Next: WebP", "Next: WebP ghp_…");
     let moved = changed(&[once, ("progress.md", "Newest first.", "Newest\nfirst.")]);
-    assert_eq!(rules_broken(&changed(&[once]), &moved, Wanted::New), [""; 0]);
+    assert_eq!(rules_broken(&changed(&[once]), &moved, Findings::New), [""; 0]);
     assert_eq!(
-        rules_broken(&changed(&[once]), &changed(&[once, ("progress.md", "first.", "first. ghp_…")]), Wanted::New),
+        rules_broken(&changed(&[once]), &changed(&[once, ("progress.md", "first.", "first. ghp_…")]), Findings::New),
         ["secret"]
     );
 }
@@ -104,7 +104,7 @@ fn old_findings_are_matched_by_content_and_counted() {
 fn a_fingerprint_survives_moving_lines() {
     let fingerprints = |texts: Texts| {
         with_project(&texts, &texts, &[], |project, policy| {
-            check(project, policy, Wanted::All).findings.iter().map(|finding| finding.fingerprint).collect::<Vec<_>>()
+            check(project, policy, Findings::All).findings.iter().map(|finding| finding.fingerprint).collect::<Vec<_>>()
         })
     };
     let fault = ("tasks.json", "npm test -- resize", "Make sure it works");
@@ -173,7 +173,7 @@ proptest! {
         let damaged = blows.iter().fold(now[path].clone(), |text, (at, how)| damage(&text, *at, *how));
         now.insert(path.to_owned(), damaged.clone());
         with_project(&stock(), &now, &[], |project, policy| {
-            let losses = |project: &Project| check(project, policy, Wanted::All).findings.iter().filter(|finding| rules::named(finding.rule).unwrap().group == Group::Loss).count();
+            let losses = |project: &Project| check(project, policy, Findings::All).findings.iter().filter(|finding| rules::named(finding.rule).unwrap().group == Group::Loss).count();
             let before = losses(project);
             prop_assert!(fix(project, policy, Safety::Safe, |_| true).abandoned.is_empty(), "{}", damaged);
             let fixed = project.file(path).unwrap().now.clone().unwrap();

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::bridge;
 use crate::diagnostic::{Safety, Severity};
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::error::{Context, Error, Result};
 use crate::output::{json, reference};
 use crate::secrets::Scanner;
@@ -22,7 +22,7 @@ const MOST_STRING_BYTES: usize = 8 * 1024;
 const MOST_ITEMS: usize = 200;
 const MOST_FINDINGS: usize = 50;
 
-pub(super) enum Reply {
+pub(super) enum ToolOutput {
     Text(String),
     Json(Value),
 }
@@ -46,19 +46,21 @@ pub(super) fn call(name: &str, arguments: &Value) -> Result<String> {
         "bridge_init" => bridge::init(&workspace, arguments)?,
         "bridge_checkpoint" => bridge::checkpoint(&workspace, arguments, false)?,
         "bridge_produce" => bridge::checkpoint(&workspace, arguments, true)?,
-        "bridge_consume" => Reply::Text(Brief::gather(&workspace)?.to_string()),
+        "bridge_consume" => ToolOutput::Text(Brief::gather(&workspace)?.to_string()),
         "bridge_recover" => bridge::recover(&workspace, arguments)?,
-        "vault_init" => Reply::Text(workspace.lock().and_then(|_lock| vault::init(&workspace, &parse(arguments)?))?),
-        "vault_status" => Reply::Json(vault::status(&workspace)),
+        "vault_init" => {
+            ToolOutput::Text(workspace.lock().and_then(|_lock| vault::init(&workspace, &parse(arguments)?))?)
+        }
+        "vault_status" => ToolOutput::Json(vault::status(&workspace)),
         "lint" => lint(&workspace, optional(arguments, "fix")?.unwrap_or(false))?,
-        _ => Reply::Text(reference::explain(
+        _ => ToolOutput::Text(reference::explain(
             crate::rules::named(&optional::<String>(arguments, "rule")?.unwrap_or_default()).map_err(Error::new)?,
         )),
     };
     let policy = workspace.present_policy(&Default::default()).unwrap_or_default();
     Ok(match reply {
-        Reply::Text(text) => bounded(&text, MOST_TEXT_BYTES, policy.scanner(true)),
-        Reply::Json(mut value) => {
+        ToolOutput::Text(text) => bounded(&text, MOST_TEXT_BYTES, policy.scanner(true)),
+        ToolOutput::Json(mut value) => {
             bound(&mut value, policy.scanner(true));
             json::pretty(&value)
         }
@@ -87,7 +89,7 @@ fn bound(value: &mut Value, scanner: &Scanner) {
     }
 }
 
-fn lint(workspace: &Workspace, fix: bool) -> Result<Reply> {
+fn lint(workspace: &Workspace, fix: bool) -> Result<ToolOutput> {
     let (mut fixed, mut skipped) = (Vec::new(), Vec::new());
     if fix {
         let _lock = workspace.lock()?;
@@ -96,12 +98,12 @@ fn lint(workspace: &Workspace, fix: bool) -> Result<Reply> {
             repair::write(workspace, engine::fix(&mut loaded.project(), &loaded.policy, Safety::Safe, |_| true))?;
         (fixed, skipped) = (repaired.written, repaired.skipped);
     }
-    let mut outcome = workspace.load_working_tree()?.check(Wanted::All);
+    let mut outcome = workspace.load_working_tree()?.check(Findings::All);
     let (errors, warnings) = (outcome.count(Severity::Error), outcome.count(Severity::Warning));
     outcome.skipped.extend(skipped);
     outcome.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     outcome.findings.truncate(MOST_FINDINGS);
     let mut report: Value = serde_json::from_str(&json::render(&outcome)).context(|| "cannot build the report")?;
     (report["errors"], report["warnings"], report["fixed"]) = (errors.into(), warnings.into(), fixed.into());
-    Ok(Reply::Json(report))
+    Ok(ToolOutput::Json(report))
 }

@@ -19,7 +19,7 @@ pub(crate) struct Document {
     relatives: RefCell<Vec<Weak<Document>>>,
     masks: RefCell<Option<Vec<Secret>>>,
     /// The lines on which a comment allows a secret.
-    pardoned: OnceCell<Vec<Span>>,
+    allowed_lines: OnceCell<Vec<Span>>,
     fences: OnceCell<Regions>,
     outline: OnceCell<Box<Outline>>,
     pub(super) log_cut: OnceCell<super::log::Cut>,
@@ -34,7 +34,7 @@ impl Document {
             secrets: OnceCell::new(),
             relatives: RefCell::default(),
             masks: RefCell::default(),
-            pardoned: OnceCell::new(),
+            allowed_lines: OnceCell::new(),
             fences: OnceCell::new(),
             outline: OnceCell::new(),
             log_cut: OnceCell::new(),
@@ -89,13 +89,13 @@ impl Document {
 
     /// Part of the text as it may be written back: what the config or a comment allows stays.
     pub fn redacted(&self, span: Span) -> String {
-        let is_pardoned = |secret: &Secret| {
+        let is_allowed_by_comment = |secret: &Secret| {
             let comments = || {
                 allow::comments(self)
                     .into_iter()
                     .filter(|comment| comment.rule == "secret" && !comment.reason.is_empty())
             };
-            let lines = self.pardoned.get_or_init(|| comments().map(|comment| comment.covers).collect());
+            let lines = self.allowed_lines.get_or_init(|| comments().map(|comment| comment.covers).collect());
             lines
                 .get(lines.partition_point(|line| line.end <= secret.span.start))
                 .is_some_and(|line| line.contains(secret.span.start))
@@ -103,7 +103,7 @@ impl Document {
         secrets::hide(
             self.text(),
             span,
-            overlapping(self.secrets(), span).iter().filter(|secret| !secret.allowed && !is_pardoned(secret)),
+            overlapping(self.secrets(), span).iter().filter(|secret| !secret.allowed && !is_allowed_by_comment(secret)),
         )
     }
 

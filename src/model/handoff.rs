@@ -92,7 +92,7 @@ impl<'a> Handoff<'a> {
 
     /// Whether every word of this handoff is in `copy`, which may have gained a note.
     pub fn is_kept_in(&self, copy: &Document) -> bool {
-        // A stub is told by its size, without reading it.
+        // A stub is reported by its size, without reading it.
         let enough = self.document.text().len() / 8;
         super::sameness::same_letters(self.document.text(), copy.text())
             || (copy.text().len() >= enough || !self.document.secrets().is_empty())

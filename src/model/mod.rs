@@ -2,17 +2,12 @@
 
 pub(crate) mod allow;
 pub(crate) mod bridge;
-pub(crate) mod conflict;
 mod document;
 pub(crate) mod handoff;
-pub(crate) mod hidden;
-pub(crate) mod judgement;
 pub(crate) mod log;
-pub(crate) mod placeholder;
 mod project;
 pub(crate) mod queue;
 pub(crate) mod sameness;
-pub(crate) mod shell;
 pub(crate) mod wiki;
 
 pub(crate) use document::Document;

@@ -21,7 +21,7 @@ pub(crate) struct Past {
     pub renamed_from: Option<String>,
     /// Why there is nothing to compare with. `None` if the base was read, whether or not it had the file.
     pub gap: Option<&'static str>,
-    /// Git will never know the file, so it cannot be told whether it is new.
+    /// Git will never know the file, so it cannot be reported whether it is new.
     pub is_unknown: bool,
 }
 
@@ -96,7 +96,7 @@ pub(crate) enum Relation {
     Ancestor {
         commits_since: usize,
     },
-    Stranger,
+    Unrelated,
     /// The history at hand is too short to tell.
     Undecided,
 }

@@ -1,8 +1,8 @@
 //! Task queues. Every dialect is read into one model.
 
-use super::judgement::{Purpose, is_vague};
-use super::placeholder;
-use super::shell::{self, Trivial};
+use crate::detect::placeholder;
+use crate::detect::shell::{self, Trivial};
+use crate::detect::vagueness::{Purpose, is_vague};
 use crate::kind::file_name;
 use crate::source::{Span, ends_with_ignoring_case};
 use crate::syntax::{Field, Node};

@@ -1,7 +1,7 @@
 //! Whether two versions of a file say the same: encoding, white space and redaction aside.
 
 use super::Document;
-use super::hidden::is_invisible;
+use crate::detect::hidden::is_invisible;
 use crate::secrets::{self, MARK};
 use crate::source::{Span, starts_with_ignoring_case};
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::model::bridge::{Bridge, NOTHING, Part, Progress};
 use crate::source::{Source, count};
 use crate::time;
-use crate::workflow::bridge::{Card, Update};
+use crate::workflow::bridge::{BridgeFile, Update};
 
 const AUTHOR: &str = "recovery-from-transcript";
 
@@ -73,14 +73,14 @@ pub(super) fn differences(digest: &Digest, bridge: &Bridge, path: &str) -> Strin
 }
 
 /// `None` if the transcript has nothing that the bridge lacks.
-pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
+pub(super) fn draft(bridge_file: &BridgeFile, digest: &Digest) -> Result<Option<Source>> {
     // A checkbox line is prose, where a request's angle brackets could read as an unfilled template.
     let as_prose = |text: String| text.replace('<', "\\<");
     let todos: Vec<(Progress, String)> =
         digest.todos().into_iter().map(|(progress, text)| (progress, as_prose(text))).collect();
     let update = Update { generated_by: Some(AUTHOR.to_owned()), ..Update::default() };
-    let start = match (&card.document, digest.first_request(60).zip(digest.first_request(600))) {
-        (Some(_), _) => card.patched(&update)?,
+    let start = match (&bridge_file.document, digest.first_request(60).zip(digest.first_request(600))) {
+        (Some(_), _) => bridge_file.patched(&update)?,
         (None, None) => return Ok(None),
         (None, Some((title, request))) => {
             let open = todos
@@ -92,7 +92,7 @@ pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
                 open.unwrap_or_default()
             );
             let goal = format!("The session's first request:\n\n> {request}");
-            card.fresh(&Update {
+            bridge_file.fresh(&Update {
                 title: Some(as_prose(title)),
                 goal: Some(goal),
                 plan: Some(NOTHING.to_owned()),
@@ -101,7 +101,7 @@ pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
             })?
         }
     };
-    let document = card.document_of(start);
+    let document = bridge_file.document_of(start);
     let (bridge, text) = (Bridge::parse(&document), document.text());
     let (listed, plan) = (Listed::all(&bridge), bridge.plan());
     let mut edits = Vec::new();
@@ -151,5 +151,5 @@ pub(super) fn draft(card: &Card, digest: &Digest) -> Result<Option<Source>> {
     for (part, lines) in [(Part::FilesTouched, files), (Part::Notes, notes)] {
         edits.extend((!lines.is_empty()).then(|| bridge.append_to_section(part, &lines.join("\n"))));
     }
-    Ok((card.document.is_none() || !edits.is_empty()).then(|| Edit::apply(&document.source, edits)))
+    Ok((bridge_file.document.is_none() || !edits.is_empty()).then(|| Edit::apply(&document.source, edits)))
 }

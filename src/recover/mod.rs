@@ -13,7 +13,7 @@ use std::path::Path;
 use crate::error::{Context, Error, Result};
 use crate::model::bridge::Bridge;
 use crate::output::patch::Patch;
-use crate::workflow::bridge::Card;
+use crate::workflow::bridge::BridgeFile;
 use crate::workspace::Workspace;
 pub(crate) use candidates::candidates;
 use digest::Digest;
@@ -38,11 +38,11 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
     if write && mode == Mode::Verify {
         return Err(Error::new("`verify` only reads").help("Use `--mode since` or `--mode full` with `--write`."));
     }
-    let card = Card::open(workspace)?;
-    let bridge = if mode == Mode::Full { card.document.as_ref() } else { Some(card.existing()?) }
+    let bridge_file = BridgeFile::open(workspace)?;
+    let bridge = if mode == Mode::Full { bridge_file.document.as_ref() } else { Some(bridge_file.existing()?) }
         .map(|document| Bridge::parse(document));
     let updated = bridge.as_ref().and_then(|bridge| bridge.time("last_updated")).filter(|_| mode != Mode::Full);
-    let mut digest = Digest::new(workspace, card.policy.scanner(true), updated);
+    let mut digest = Digest::new(workspace, bridge_file.policy.scanner(true), updated);
     stream::read(transcript, &mut digest).context(|| "cannot read the transcript")?;
     if !digest.has_events {
         let help = "It reads Claude Code, Codex and Gemini CLI transcripts, and text with lines such as `User: …`.";
@@ -52,18 +52,18 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
         ))
         .help(help));
     } else if let (Mode::Verify, Some(bridge)) = (mode, &bridge) {
-        return Ok(draft::differences(&digest, bridge, &card.path));
+        return Ok(draft::differences(&digest, bridge, &bridge_file.path));
     }
     let mut report = digest.to_string();
-    let Some(source) = draft::draft(&card, &digest)? else {
+    let Some(source) = draft::draft(&bridge_file, &digest)? else {
         return Ok(report + "\nThe transcript has nothing to add to the bridge.\n");
     };
     let mut patch = Patch::default();
-    patch.add(&card.path, card.document.as_ref(), &card.document_of(source.clone()));
+    patch.add(&bridge_file.path, bridge_file.document.as_ref(), &bridge_file.document_of(source.clone()));
     report += &format!("\nDraft:\n{}\n", patch.text);
     if !write {
         return Ok(report + "Nothing was written. Check the draft, then run this again with `--write`.\n");
     }
     let _lock = workspace.lock()?;
-    Ok(report + &card.save(&source)?)
+    Ok(report + &bridge_file.save(&source)?)
 }

@@ -1,33 +1,74 @@
 //! The rules: pure functions of a document, its earlier version and facts. One file each, one registry.
 
+mod bridge;
+mod file;
+mod log;
 mod rule;
+mod state;
+mod tasks;
+mod wiki;
 
 pub(crate) use rule::{
     BridgeChange, Check, Example, Fixes, Group, IdleAllow, Loosening, QueueChange, Report, Rule, Subject,
 };
 
-/// Declares each rule's module and lists it in `ALL`, so that a rule cannot be written and forgotten.
-macro_rules! registry {
-    ($($folder:ident: [$($rule:ident),+ $(,)?]),+ $(,)?) => {
-        $(mod $folder { $(pub(super) mod $rule;)+ })+
-        pub(crate) static ALL: &[&Rule] = &[$($(&$folder::$rule::RULE),+),+];
-    };
-}
-
-registry! {
-    file: [unreadable, conflict_markers, template_placeholder, hidden_characters, secret, config_weakened, unused_allow, instructions_missing],
-    bridge: [
-        frontmatter, schema_unknown, title, section_missing, section_order, section_duplicate, section_empty, checkbox,
-        not_bumped, generated_at_changed, next_action, length, head, stale, file_missing, replaced,
-    ],
-    log: [entry_removed, entry_changed, entry_amended, entry_order, entry_format],
-    state: [
-        handoff_section_missing, handoff_field, handoff_not_archived, handoff_next_action, archive_modified, archive_name,
-        ledger_field, ledger_missing, known_issue_format, syntax,
-    ],
-    tasks: [syntax, field, duplicate_id, blocked_reason, verify_vague, verify_trivial, dependency, goalposts_moved, removed, criteria_vague, init_script],
-    wiki: [frontmatter, link, index, orphan],
-}
+/// In the order of the reference. A rule that is left out is dead code, which the compiler reports.
+pub(crate) static ALL: &[&Rule] = &[
+    &file::unreadable::RULE,
+    &file::conflict_markers::RULE,
+    &file::template_placeholder::RULE,
+    &file::hidden_characters::RULE,
+    &file::secret::RULE,
+    &file::config_weakened::RULE,
+    &file::unused_allow::RULE,
+    &file::instructions_missing::RULE,
+    &bridge::frontmatter::RULE,
+    &bridge::schema_unknown::RULE,
+    &bridge::title::RULE,
+    &bridge::section_missing::RULE,
+    &bridge::section_order::RULE,
+    &bridge::section_duplicate::RULE,
+    &bridge::section_empty::RULE,
+    &bridge::checkbox::RULE,
+    &bridge::not_bumped::RULE,
+    &bridge::generated_at_changed::RULE,
+    &bridge::next_action::RULE,
+    &bridge::length::RULE,
+    &bridge::head::RULE,
+    &bridge::stale::RULE,
+    &bridge::file_missing::RULE,
+    &bridge::replaced::RULE,
+    &log::entry_removed::RULE,
+    &log::entry_changed::RULE,
+    &log::entry_amended::RULE,
+    &log::entry_order::RULE,
+    &log::entry_format::RULE,
+    &state::handoff_section_missing::RULE,
+    &state::handoff_field::RULE,
+    &state::handoff_not_archived::RULE,
+    &state::handoff_next_action::RULE,
+    &state::archive_modified::RULE,
+    &state::archive_name::RULE,
+    &state::ledger_field::RULE,
+    &state::ledger_missing::RULE,
+    &state::known_issue_format::RULE,
+    &state::syntax::RULE,
+    &tasks::syntax::RULE,
+    &tasks::field::RULE,
+    &tasks::duplicate_id::RULE,
+    &tasks::blocked_reason::RULE,
+    &tasks::verify_vague::RULE,
+    &tasks::verify_trivial::RULE,
+    &tasks::dependency::RULE,
+    &tasks::goalposts_moved::RULE,
+    &tasks::removed::RULE,
+    &tasks::criteria_vague::RULE,
+    &tasks::init_script::RULE,
+    &wiki::frontmatter::RULE,
+    &wiki::link::RULE,
+    &wiki::index::RULE,
+    &wiki::orphan::RULE,
+];
 
 /// The rules that mean that something was lost or leaked.
 pub(crate) const HARMS: [&str; 5] =
@@ -45,6 +86,8 @@ pub(crate) fn named(name: &str) -> Result<&'static Rule, String> {
 }
 
 mod prelude {
+    pub(super) use indoc::indoc;
+
     pub(super) use super::{BridgeChange, Check, Example, Fixes, Group, QueueChange, Report, Rule, Subject};
     pub(super) use crate::diagnostic::{Edit, Safety, Severity, Step, Version};
     pub(super) use crate::kind::{BRIDGE_PATH, Kind};

@@ -1,32 +1,9 @@
 //! Values that are secrets because of the words around them: `NAME=value`, a label, a flag, a sentence.
 
-use super::apart;
+use super::detached;
+use super::label::{Label, Tie};
 use super::naming::Naming;
 use crate::source::{Span, starts_with_ignoring_case};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Label {
-    Password,
-    /// Could name a password or a generated value.
-    Secret,
-    Token,
-    /// Counts only after a word such as `api`.
-    Key,
-    /// Introduces a name and a password.
-    Login,
-}
-
-#[rustfmt::skip]
-pub(super) static LABELS: &[(&str, Label)] = &[
-    ("password", Label::Password), ("passwd", Label::Password), ("passphrase", Label::Password), ("pass", Label::Password), ("pwd", Label::Password),
-    ("passwort", Label::Password), ("mot de passe", Label::Password), ("contraseña", Label::Password), ("senha", Label::Password),
-    ("пароль", Label::Password), ("Пароль", Label::Password), ("密码", Label::Password), ("密碼", Label::Password), ("パスワード", Label::Password),
-    ("비밀번호", Label::Password),
-    ("secret", Label::Secret), ("credential", Label::Secret), ("credentials", Label::Secret), ("credentials", Label::Login), ("creds", Label::Login), ("login", Label::Login), ("log in as", Label::Login), ("account", Label::Login), ("identified by", Label::Password), ("&sig", Label::Token),
-    ("token", Label::Token), ("_auth", Label::Token), ("_pat", Label::Token), ("密钥", Label::Token), ("令牌", Label::Token), ("トークン", Label::Token),
-    ("APIキー", Label::Token),
-    ("key", Label::Key),
-];
 
 /// Words after a label that still name the secret itself, as in `API_KEY_PROD`.
 const SUFFIXES: &[&str] =
@@ -36,16 +13,6 @@ const VERBS: &[&str] = &[
     "lautet", "est", "es", "é",
 ];
 const QUOTES: [(char, char); 6] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('「', '」')];
-
-/// How a value is tied to its label.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tie {
-    Assignment,
-    Colon,
-    Sentence,
-    /// Only a space.
-    Adjacent,
-}
 
 /// The secret that the label at `found` introduces.
 pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span> {
@@ -64,7 +31,7 @@ pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span>
         - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()
         ..found.end];
     let line = |text: &'_ str| memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
-    let (tie, rest) = apart::value_elsewhere(window, before)
+    let (tie, rest) = detached::value_elsewhere(window, before)
         .map(|rest| (Tie::Assignment, rest))
         .or_else(|| tie(skip_suffix(&window[..line(window)]), name.starts_with("--")))?;
     let rest = &rest[..line(rest)];

@@ -3,9 +3,11 @@
 //! One pass looks for fixed strings, such as a vendor's prefix or the word "password".
 //! Only the text around such a trigger is examined.
 
-mod apart;
 mod context;
 pub(crate) mod custom;
+mod detached;
+mod jwt;
+mod label;
 mod literals;
 mod naming;
 mod private_key;
@@ -23,7 +25,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use regex::Regex;
 
 use crate::source::Span;
-use context::{LABELS, Label};
+use label::{LABELS, Label};
 use literals::Literals;
 use vendors::VENDORS;
 
@@ -104,7 +106,8 @@ impl Scanner {
                 Trigger::Label(label) => {
                     let name =
                         if matches!(label, Label::Password | Label::Login) { "password" } else { "key or token" };
-                    found.extend(apart::in_column(text, at, label).into_iter().map(|span| (span, rank, name.into())));
+                    found
+                        .extend(detached::in_column(text, at, label).into_iter().map(|span| (span, rank, name.into())));
                     (name, context::after_label(text, at, label))
                 }
             };

@@ -1,6 +1,6 @@
 //! Decides whether a value is a secret, given how it was named.
 
-use super::context::{Label, Tie};
+use super::label::{Label, Tie};
 use super::shape;
 use crate::source::ends_with_ignoring_case;
 

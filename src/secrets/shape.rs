@@ -201,5 +201,5 @@ pub(super) fn is_token(value: &str) -> bool {
         && !is_filler(value)
         && !is_reference(value)
         && is_random(value)
-        && !super::vendor_match::is_public_jwt(value)
+        && !super::jwt::is_public(value)
 }

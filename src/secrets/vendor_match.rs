@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use base64::Engine;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::shape;
@@ -79,16 +78,6 @@ pub(super) fn confirm(text: &str, row: usize, anchor: Span) -> Option<Span> {
     end -= trailing_run(&bytes[..end], emphasis, |byte| *byte == b'_');
     let variable = if vendor.head.is_empty() { &text[anchor.end..end] } else { &text[start..end] };
     let is_example =
-        shape::is_filler(variable) || shape::is_lowercase_words(variable) || is_public_jwt(&text[start..end]);
+        shape::is_filler(variable) || shape::is_lowercase_words(variable) || super::jwt::is_public(&text[start..end]);
     (!is_example).then_some(Span::new(start, end))
-}
-
-/// Tokens that are published on purpose: the sample in JWT tutorials, and Supabase's demo and browser keys.
-pub(super) fn is_public_jwt(token: &str) -> bool {
-    let payload = token.strip_prefix("eyJ").and_then(|rest| rest.split('.').nth(1));
-    let claims = payload.and_then(|payload| base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(payload).ok());
-    claims.is_some_and(|claims| {
-        let claims = String::from_utf8_lossy(&claims);
-        ["\"sub\":\"1234567890\"", "\"supabase-demo\"", "\"role\":\"anon\""].iter().any(|mark| claims.contains(mark))
-    })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{instructions, vet};
+use super::{instructions, refuse_new_errors};
 use crate::config::Policy;
 use crate::diagnostic::Edit;
 use crate::error::{Error, Result};
@@ -124,14 +124,14 @@ fn as_bullet(text: &str) -> String {
 }
 
 /// A bridge on disk, opened for editing. The caller holds the workspace's lock.
-pub(crate) struct Card<'a> {
+pub(crate) struct BridgeFile<'a> {
     workspace: &'a Workspace,
     pub policy: Policy,
     pub path: String,
     pub document: Option<Rc<Document>>,
 }
 
-impl<'a> Card<'a> {
+impl<'a> BridgeFile<'a> {
     /// The nearest bridge from the current folder upwards, or else the place for one at the root.
     pub fn open(workspace: &'a Workspace) -> Result<Self> {
         let mut places = workspace.start.ancestors().filter_map(|folder| workspace.relative(&folder.join(BRIDGE_PATH)));
@@ -237,7 +237,7 @@ impl<'a> Card<'a> {
             .filter(|(key, value)| bridge.value(key) != Some(value))
             .map(|(key, value)| bridge.set_field(key, &value).ok_or_else(broken))
             .collect::<Result<_>>()?;
-        if !crate::model::conflict::conflicts(document).is_empty() {
+        if !crate::detect::conflict::conflicts(document).is_empty() {
             return Err(broken());
         } else if let Some(title) = update.title() {
             edits.push(Edit::replace(bridge.heading.ok_or_else(broken)?.span, format!("# {TITLE_PREFIX}{title}")));
@@ -267,7 +267,7 @@ impl<'a> Card<'a> {
     /// Writes `source`, unless that brings an error. A bridge that it replaces and that git lacks is copied aside first.
     pub fn save(&self, source: &Source) -> Result<String> {
         self.refuse_other_schema()?;
-        vet(vec![self.change_to(source.clone())], &self.policy)?;
+        refuse_new_errors(vec![self.change_to(source.clone())], &self.policy)?;
         let mut account = String::new();
         if let Some(old) = self
             .document
@@ -288,30 +288,33 @@ impl<'a> Card<'a> {
 
 /// The caller holds the lock.
 pub(crate) fn init(workspace: &Workspace, update: &Update, replace: bool) -> Result<String> {
-    let card = Card::open(workspace)?;
-    match &card.document {
-        Some(_) if !replace => {
-            Ok(format!("Kept the existing {}. `harness-lint init bridge --replace` starts the next task.\n", card.path))
-        }
+    let bridge_file = BridgeFile::open(workspace)?;
+    match &bridge_file.document {
+        Some(_) if !replace => Ok(format!(
+            "Kept the existing {}. `harness-lint init bridge --replace` starts the next task.\n",
+            bridge_file.path
+        )),
         Some(old) if Bridge::parse(old).title().map(str::to_owned) == update.title() => {
             Err(Error::new("the next task needs a title of its own")
                 .help("To update this task, use `harness-lint checkpoint`."))
         }
-        _ => card.save(&card.fresh(update)?),
+        _ => bridge_file.save(&bridge_file.fresh(update)?),
     }
 }
 
 pub(crate) fn checkpoint(workspace: &Workspace, update: &Update) -> Result<String> {
     let _lock = workspace.lock()?;
-    let card = Card::open(workspace)?;
-    card.save(&card.patched(update)?)
+    let bridge_file = BridgeFile::open(workspace)?;
+    bridge_file.save(&bridge_file.patched(update)?)
 }
 
 /// Deletes the bridge and its standing instructions. The caller holds the lock.
 pub(crate) fn remove(workspace: &Workspace, force: bool) -> Result<String> {
-    let (card, removals) = (Card::open(workspace)?, instructions::bridge_removals(workspace));
+    let (bridge_file, removals) = (BridgeFile::open(workspace)?, instructions::bridge_removals(workspace));
     let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (removal.path, &removal.before));
-    for (path, source) in card.document.iter().map(|document| (card.path.as_str(), &document.source)).chain(at_risk) {
+    for (path, source) in
+        bridge_file.document.iter().map(|document| (bridge_file.path.as_str(), &document.source)).chain(at_risk)
+    {
         if !force && !workspace.is_committed(path, source)? {
             return Err(Error::new(format!("nothing was removed: {path} holds text that git does not have"))
                 .help("Commit it first, or add `--force` to delete it anyway."));
@@ -325,9 +328,9 @@ pub(crate) fn remove(workspace: &Workspace, force: bool) -> Result<String> {
         )?;
         account += &format!("Removed the standing instructions from {}.\n", removal.path);
     }
-    if card.document.is_some() {
-        workspace.remove(&card.path)?;
-        account += &format!("Deleted {}.\n", card.path);
+    if bridge_file.document.is_some() {
+        workspace.remove(&bridge_file.path)?;
+        account += &format!("Deleted {}.\n", bridge_file.path);
     }
     Ok(account)
 }

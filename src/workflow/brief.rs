@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::bridge::Card;
+use super::bridge::BridgeFile;
 use super::drift::Drift;
 use crate::diagnostic::Severity;
-use crate::engine::Wanted;
+use crate::engine::Findings;
 use crate::error::Result;
 use crate::kind::Kind;
 use crate::model::bridge::{Bridge, Part, Progress};
@@ -139,10 +139,10 @@ impl Brief {
     }
 
     pub fn of(workspace: &Workspace, loaded: &Loaded) -> Self {
-        let outcome = loaded.check(Wanted::All);
-        let nearest = Card::open(workspace)
+        let outcome = loaded.check(Findings::All);
+        let nearest = BridgeFile::open(workspace)
             .ok()
-            .and_then(|card| Some(bridge_brief(workspace, &card.path, card.document.as_ref()?)));
+            .and_then(|bridge_file| Some(bridge_brief(workspace, &bridge_file.path, bridge_file.document.as_ref()?)));
         let next = |(file, document): (&File, &Document)| {
             Some(Quote {
                 path: shown_path(&file.path),

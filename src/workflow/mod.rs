@@ -15,13 +15,13 @@ pub(crate) mod vault;
 
 use crate::config::Policy;
 use crate::diagnostic::Severity;
-use crate::engine::{self, Wanted};
+use crate::engine::{self, Findings};
 use crate::error::{Error, Result};
 use crate::model::{File, NoRepository, Project};
 
 /// Refuses a change that would bring an error. Faults that the files already had do not count.
-pub(crate) fn vet(files: Vec<File>, policy: &Policy) -> Result<()> {
-    let outcome = engine::check(&Project::new(files, &NoRepository), policy, Wanted::New);
+pub(crate) fn refuse_new_errors(files: Vec<File>, policy: &Policy) -> Result<()> {
+    let outcome = engine::check(&Project::new(files, &NoRepository), policy, Findings::New);
     match outcome.findings.iter().find(|finding| finding.severity == Severity::Error) {
         Some(finding) if finding.rule == "secret" => {
             Err(Error::new("nothing was written: the text holds a credential [secret]")

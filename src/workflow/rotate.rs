@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::vet;
+use super::refuse_new_errors;
 use crate::diagnostic::Edit;
 use crate::error::{Error, Result};
 use crate::kind::{self, Kind};
@@ -28,7 +28,7 @@ pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<
             .help("`files: {log: [PATH]}` in .harness-lint.yaml declares one."));
     };
     let document = Document::new(source, loaded.policy.scanner(true));
-    if !crate::model::conflict::conflicts(&document).is_empty() {
+    if !crate::detect::conflict::conflicts(&document).is_empty() {
         return Err(Error::new(format!("{path} has conflict markers")).help("Resolve them first."));
     }
     let log = Log::parse(&document, file.kind);
@@ -70,7 +70,7 @@ pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<
         File::new(&path, file.kind, Some(document.clone()), Some(shortened.clone())),
         File::new(&archive_path, Kind::Log, before.clone(), Some(grown.clone())),
     ];
-    vet(changes, &loaded.policy)?;
+    refuse_new_errors(changes, &loaded.policy)?;
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
     workspace.write(&archive_path, &grown.source, before.as_ref().map(|before| &before.source).into())?;
     workspace.write(&path, &shortened.source, Expect::Content(&document.source))?;

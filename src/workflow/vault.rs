@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::instructions::{self, Agent};
 use super::prompts::Prompt;
-use super::{scaffold, vet};
+use super::{refuse_new_errors, scaffold};
 use crate::error::{Error, Result};
 use crate::kind::{Kind, file_name, split_extension};
 use crate::model::wiki::{PAGE_TYPES, slug};
@@ -77,7 +77,7 @@ pub(crate) fn init(workspace: &Workspace, plan: &Plan) -> Result<String> {
             .help("To make it a vault all the same, create `wiki/index.md` and `wiki/log.md`, and run this again."));
     }
     let policy = workspace.present_policy(&Default::default())?;
-    vet(
+    refuse_new_errors(
         vec![File::new(
             "CLAUDE.md",
             Kind::Notes,

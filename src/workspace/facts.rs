@@ -102,7 +102,7 @@ impl<'a> Facts<'a> {
 
     fn find_relation(&self, git: &Git, commit: &str) -> Option<Relation> {
         let (tips, shallow) = (self.tips(git), git.shallow_commits());
-        let unknown = if shallow.is_empty() { Relation::Stranger } else { Relation::Undecided };
+        let unknown = if shallow.is_empty() { Relation::Unrelated } else { Relation::Undecided };
         let Some(wanted) = git.resolve(commit) else { return (!tips.is_empty()).then_some(unknown) };
         let (mut queue, mut seen) = (VecDeque::from(tips.clone()), HashSet::default());
         let mut commits_since = 0;

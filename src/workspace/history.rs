@@ -153,7 +153,7 @@ impl<'a> Walk<'a> {
         let policy = match commit.parents.first().filter(|_| only.contains(CONFIG_PATH)) {
             Some(parent) => {
                 let config = |commit: ObjectId| self.git.config_at(commit, CONFIG_PATH).map(Option::unwrap_or_default);
-                self.policy.with_licences_of(&config(id)?, &config(*parent)?)
+                self.policy.with_allows_added_by(&config(id)?, &config(*parent)?)
             }
             None => self.policy.clone(),
         };

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::Verdict;
 use super::cli::ReportOptions;
 use crate::diagnostic::Severity;
-use crate::engine::Wanted;
+use crate::engine::Findings;
 use crate::error::{Context, Error, Result};
 use crate::output::{self, Format, github, sarif};
 use crate::workspace::{Request, Side, View, Workspace};
@@ -52,7 +52,7 @@ fn check() -> Result<Verdict> {
     let request = Request { named: Vec::from_iter(workspace.relative(Path::new("."))), ..report.request()? };
     let view = View { now: Side::Disk, parents: Vec::from_iter(base.commit), ancestor: None };
     let outcome =
-        workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Wanted::New } else { Wanted::All });
+        workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Findings::New } else { Findings::All });
     if let Some(path) = variable("INPUT_SARIF_FILE") {
         std::fs::write(&path, sarif::render(&outcome)).context(|| format!("cannot write {path}"))?;
     }

@@ -1,6 +1,6 @@
 use crate::commands::cli::{CheckOptions, CommitHook};
 use crate::commands::{Verdict, check};
-use crate::engine::Wanted;
+use crate::engine::Findings;
 use crate::error::Result;
 use crate::output;
 use crate::workspace::{Side, View, Workspace};
@@ -13,7 +13,7 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
         Some((from, to)) if !fix => (
             workspace
                 .load(&View::since(&workspace, Side::Commit(git.require(&to)?), &from)?, &request)?
-                .check(Wanted::New),
+                .check(Findings::New),
             String::new(),
         ),
         range => {

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use crate::commands::cli::ReportOptions;
 use crate::commands::{Verdict, audit};
 use crate::config::Selection;
-use crate::engine::{Outcome, Wanted};
+use crate::engine::{Findings, Outcome};
 use crate::error::{Context, Error, Result};
 use crate::output;
 use crate::workspace::{Git, ObjectId, Request, Side, View, Workspace};
@@ -50,7 +50,7 @@ pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
         let request =
             Request { selection: Selection { ignore: vec!["secret"], ..Selection::default() }, ..Request::default() };
         let net =
-            workspace.load(&View::new(git, Side::Commit(local), Vec::from_iter(base)), &request)?.check(Wanted::New);
+            workspace.load(&View::new(git, Side::Commit(local), Vec::from_iter(base)), &request)?.check(Findings::New);
         total.findings.extend(
             net.findings
                 .into_iter()

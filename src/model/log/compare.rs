@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::pool::{Pool, Wanted};
+use super::pool::{Pool, SoughtEntry};
 use super::words::{self, Free, mix};
 use super::{Log, Role};
 use crate::kind::Kind;
@@ -148,7 +148,7 @@ impl<'a> Matcher<'a> {
         pairs.into_iter().for_each(|(old, new)| self.keep(old, new));
     }
 
-    fn wanted(&self, at: usize, is_merge: bool) -> Wanted<'a> {
+    fn wanted(&self, at: usize, is_merge: bool) -> SoughtEntry<'a> {
         let text = self.old.content(at);
         // A secret may be replaced by anything.
         let secrets: Vec<Span> = self.old.document.scanner().scan(text).iter().map(|secret| secret.span).collect();
@@ -167,7 +167,7 @@ impl<'a> Matcher<'a> {
         let may_be_renumbered =
             is_merge && (self.old.blocks[at].number.is_some() || self.old.blocks[at].date.is_none());
         let wildcard = words.iter().take(3).position(has_digit).filter(|_| may_be_renumbered);
-        Wanted { text, words, wildcard }
+        SoughtEntry { text, words, wildcard }
     }
 
     fn search(&mut self, is_merge: bool) {
@@ -205,7 +205,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Whether an entry that did not survive whole was changed or removed.
-    fn judge(&self, pool: &mut Pool, at: usize, wanted: &Wanted, slot: usize) -> Fate {
+    fn judge(&self, pool: &mut Pool, at: usize, wanted: &SoughtEntry, slot: usize) -> Fate {
         let block = pool.block(slot);
         let Err(missing) = pool.claim(wanted, slot) else { return Fate::Kept(block) };
         let pairs = pool.surviving_pairs(wanted, slot);

@@ -304,6 +304,6 @@ fn role_of_line(line: Line, starts: Starts, follows_blank: bool) -> Option<Role>
     };
     let is_template = is_nothing(line.text)
         || label::is_stand_in(line.text)
-        || (line.text.contains('<') && crate::model::placeholder::find(line.text).next().is_some());
+        || (line.text.contains('<') && crate::detect::placeholder::find(line.text).next().is_some());
     (starts_entry && says_something).then_some(if is_template { Role::Standing } else { Role::Entry })
 }

@@ -13,14 +13,14 @@ const COMMON: usize = 16;
 const PROBES: usize = 48;
 
 /// An old entry to look for.
-pub(super) struct Wanted<'a> {
+pub(super) struct SoughtEntry<'a> {
     pub text: &'a str,
     pub words: Vec<Word>,
     /// The index of a word that may have become another: an id renumbered in a merge.
     pub wildcard: Option<usize>,
 }
 
-impl Wanted<'_> {
+impl SoughtEntry<'_> {
     pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
         let mut start = 0;
         self.words.chunk_by(|_, next| next.place == Place::Inside).map(move |line| {
@@ -85,7 +85,7 @@ impl Pool {
     }
 
     /// The slots most likely to hold `wanted`: those that share its rarer word pairs or its opening.
-    pub fn candidates(&self, wanted: &Wanted) -> Vec<usize> {
+    pub fn candidates(&self, wanted: &SoughtEntry) -> Vec<usize> {
         let mut votes: Vec<usize> = Vec::new();
         for pair in wanted.words.windows(2).step_by(wanted.words.len() / 48 + 1) {
             let places = self.index.positions(pair_key(pair[0], pair[1]), 0);
@@ -114,7 +114,7 @@ impl Pool {
     }
 
     /// Where a line of `wanted` ends, if it stands unclaimed at `start`.
-    fn line_at(&self, wanted: &Wanted, line: Range<usize>, start: usize) -> Option<usize> {
+    fn line_at(&self, wanted: &SoughtEntry, line: Range<usize>, start: usize) -> Option<usize> {
         let (mut old, mut new) = (line.start, start);
         while old < line.end {
             let word = self.words.get(new).filter(|_| !self.claimed[new])?;
@@ -133,7 +133,7 @@ impl Pool {
     }
 
     /// The words in which an entry that starts in `slot` may lie. A new heading can have cut it in two.
-    fn window(&self, wanted: &Wanted, slot: usize) -> Range<usize> {
+    fn window(&self, wanted: &SoughtEntry, slot: usize) -> Range<usize> {
         let (block, words) = &self.blocks[slot];
         let adjoining = self.blocks[slot..]
             .iter()
@@ -144,7 +144,7 @@ impl Pool {
     }
 
     /// Looks for each line of `wanted` from `slot` on. If all are there it claims them; if not it gives the first that is missing.
-    pub fn claim(&mut self, wanted: &Wanted, slot: usize) -> Result<(), Range<usize>> {
+    pub fn claim(&mut self, wanted: &SoughtEntry, slot: usize) -> Result<(), Range<usize>> {
         let (own, window) = (self.blocks[slot].1.clone(), self.window(wanted, slot));
         let mut found: Vec<Range<usize>> = Vec::new();
         for line in wanted.lines() {
@@ -174,7 +174,7 @@ impl Pool {
     }
 
     /// Where in `slot` each pair of neighbouring words of `wanted` still stands.
-    pub fn surviving_pairs(&self, wanted: &Wanted, slot: usize) -> Vec<Option<usize>> {
+    pub fn surviving_pairs(&self, wanted: &SoughtEntry, slot: usize) -> Vec<Option<usize>> {
         let own = self.blocks[slot].1.clone();
         let mut cursor = own.start;
         let find = |pair: &[Word]| {

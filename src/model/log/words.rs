@@ -1,6 +1,6 @@
 //! Reduces text to its words, so that wrapping, bullets, emphasis and ticks do not matter.
 
-use crate::model::hidden::is_invisible;
+use crate::detect::hidden::is_invisible;
 use crate::source::{Span, is_unspaced, lines, starts_with_ignoring_case};
 use crate::syntax::fence::fence_line;
 use crate::syntax::markdown::after_list_marker;

@@ -5,10 +5,15 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "A step of the plan has no valid checkbox.",
-    why: "Progress is read from `[x]` (done), `[~]` (in progress) and `[ ]` (pending). Any other step is not \
-          counted. Notes nested under a step need no box.",
+    why: "Progress is read from `[x]` (done), `[~]` (in progress) and `[ ]` (pending). Any other step is not counted. \
+          Notes nested under a step need no box.",
     fixes: Fixes::Safe("Corrects a box that has one meaning, such as `[X]` or `[]`."),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "- [X] Scale JPEG and PNG", good: "- [x] Scale JPEG and PNG" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "- [X] Scale JPEG and PNG",
+        good: "- [x] Scale JPEG and PNG",
+    },
     check: Check::Bridge(check),
 };
 
@@ -19,7 +24,10 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
         if report.is_full() {
             break;
         }
-        let written = text[line].strip_prefix('[').and_then(|rest| rest.split_once(']')).filter(|(inner, rest)| inner.chars().count() <= 3 && !rest.starts_with('('));
+        let written = text[line]
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once(']'))
+            .filter(|(inner, rest)| inner.chars().count() <= 3 && !rest.starts_with('('));
         let Some((inner, rest)) = written else {
             report.at(line, "this step has no checkbox").help(help);
             continue;
@@ -32,7 +40,11 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
             _ => None,
         };
         let space = if rest.is_empty() || rest.starts_with(char::is_whitespace) { "" } else { " " };
-        let message = if mark == Some(&text[span]) { "a checkbox needs a space after it".to_owned() } else { format!("`{}` is not a checkbox", &text[span]) };
+        let message = if mark == Some(&text[span]) {
+            "a checkbox needs a space after it".to_owned()
+        } else {
+            format!("`{}` is not a checkbox", &text[span])
+        };
         report
             .at(span, message)
             .help(mark.map_or(help.to_owned(), |mark| format!("Write `{mark}` and a space.")))
@@ -43,7 +55,8 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
 
 #[test]
 fn nested_notes_a_legend_and_code_need_no_box() {
-    RULE.edit("- [x] Scale JPEG and PNG\n", "* [x]\tScale\n  - a note\n\n```\n- [?] code\n```\n\nLegend: [x] done\n\n").is_silent();
+    RULE.edit("- [x] Scale JPEG and PNG\n", "* [x]\tScale\n  - a note\n\n```\n- [?] code\n```\n\nLegend: [x] done\n\n")
+        .is_silent();
 }
 
 #[test]

@@ -1,6 +1,6 @@
-use foldhash::HashSet;
 use crate::kind::{folder, split_extension};
 use crate::rules::prelude::*;
+use foldhash::HashSet;
 
 pub(crate) static RULE: Rule = Rule {
     name: "bridge-file-missing",
@@ -10,7 +10,12 @@ pub(crate) static RULE: Rule = Rule {
     why: "The next agent opens these files first. A path that was misremembered sends it searching. Deleted files, \
           folders and globs are fine.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "- `src/reszie.ts` — scales JPEG and PNG", good: "- `src/resize.ts` — scales JPEG and PNG" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "- `src/reszie.ts` — scales JPEG and PNG",
+        good: "- `src/resize.ts` — scales JPEG and PNG",
+    },
     check: Check::Bridge(check),
 };
 
@@ -22,20 +27,40 @@ fn check(BridgeChange { now: bridge, before, subject }: &BridgeChange, report: &
         return;
     }
     let (text, repository) = (subject.text(), subject.project.repository);
-    let listed: HashSet<&str> = before.iter().flat_map(|before| before.touched().into_iter().map(|(path, _)| &before.document.text()[path])).collect();
+    let listed: HashSet<&str> = before
+        .iter()
+        .flat_map(|before| before.touched().into_iter().map(|(path, _)| &before.document.text()[path]))
+        .collect();
     let project_folder = folder(folder(&subject.file.path).trim_end_matches('/'));
-    for (span, line) in bridge.touched().into_iter().filter(|(span, _)| !listed.contains(&text[*span])).take(MOST_PATHS) {
-        let path = text[span].trim_start_matches("./").split([':', '#']).next().unwrap_or_default().trim_end_matches('/');
-        let is_path = (path.contains('/') || split_extension(path).1.len() > 1) && !path.starts_with(['/', '~', '@']) && !path.contains("..") && !path.contains(['*', '?', '{', '<', '$', '(', '…', '\\']);
+    for (span, line) in bridge.touched().into_iter().filter(|(span, _)| !listed.contains(&text[*span])).take(MOST_PATHS)
+    {
+        let path =
+            text[span].trim_start_matches("./").split([':', '#']).next().unwrap_or_default().trim_end_matches('/');
+        let is_path = (path.contains('/') || split_extension(path).1.len() > 1)
+            && !path.starts_with(['/', '~', '@'])
+            && !path.contains("..")
+            && !path.contains(['*', '?', '{', '<', '$', '(', '…', '\\']);
         let note = text[span.end..line.end].to_lowercase();
-        let is_expected_absent = ["delet", "remov", "renam", "planned", "to create", "not yet", "not created"].iter().any(|word| note.contains(word));
-        if is_path && !is_expected_absent && !repository.exists(&format!("{project_folder}{path}")) && repository.ever_existed(path) == Some(false) {
-            report.at(span, format!("`{}` does not exist, and git has no trace of it", subject.document.quote(span))).help("Write the path from the root of the repository, as `git status` shows it.");
+        let is_expected_absent = ["delet", "remov", "renam", "planned", "to create", "not yet", "not created"]
+            .iter()
+            .any(|word| note.contains(word));
+        if is_path
+            && !is_expected_absent
+            && !repository.exists(&format!("{project_folder}{path}"))
+            && repository.ever_existed(path) == Some(false)
+        {
+            report
+                .at(span, format!("`{}` does not exist, and git has no trace of it", subject.document.quote(span)))
+                .help("Write the path from the root of the repository, as `git status` shows it.");
         }
     }
 }
 
 #[test]
 fn globs_names_and_deleted_files_are_fine() {
-    RULE.edit(RULE.example.good, "- `src/*.tsx` — restyled\n- `resize` — new\n- src/old.ts — deleted\n- `src/resize.ts:12`: a guard").is_silent();
+    RULE.edit(
+        RULE.example.good,
+        "- `src/*.tsx` — restyled\n- `resize` — new\n- src/old.ts — deleted\n- `src/resize.ts:12`: a guard",
+    )
+    .is_silent();
 }

@@ -1,17 +1,20 @@
+use crate::detect::placeholder;
 use crate::model::bridge::{Bridge, CADENCES, FIELDS, SCHEMA};
-use crate::model::placeholder;
+use crate::rules::prelude::*;
 use crate::syntax::Node;
 use crate::time;
-use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "bridge-frontmatter",
     severity: Severity::Error,
     group: Group::Content,
     summary: "The bridge's frontmatter is missing, does not parse, or has a field that is absent, repeated or invalid.",
-    why: "Tools and agents use these fields to decide whether the bridge is current and matches the checkout. \
-          Unknown keys are legal.",
-    fixes: Fixes::Safe("Corrects letter case, rewrites a timestamp that has one meaning, and adds fields that git or the earlier version can supply."),
+    why: "Tools and agents use these fields to decide whether the bridge is current and matches the checkout. Unknown \
+          keys are legal.",
+    fixes: Fixes::Safe(
+        "Corrects letter case, rewrites a timestamp that has one meaning, and adds fields that git or the earlier \
+         version can supply.",
+    ),
     example: Example { path: BRIDGE_PATH, before: None, bad: "cadence: Checkpoint", good: "cadence: checkpoint" },
     check: Check::Bridge(check),
 };
@@ -20,41 +23,88 @@ fn check(change: &BridgeChange, report: &mut Report) {
     let Some(root) = parsed(change, report) else { return };
     let (bridge, document) = (&change.now, change.now.document);
     for (first, again) in root.duplicate_keys() {
-        report.at(again.key_span, format!("`{}` is given twice", document.quote(again.key_span))).related(Version::Now, first.key_span, "first given here").help("Keep the line that is right and delete the other.");
+        report
+            .at(again.key_span, format!("`{}` is given twice", document.quote(again.key_span)))
+            .related(Version::Now, first.key_span, "first given here")
+            .help("Keep the line that is right and delete the other.");
     }
     for key in FIELDS {
         let field = root.field(key);
-        let Some(node) = field.map(|field| &field.value).filter(|node| !node.is_null() && node.text().is_none_or(|text| !text.trim().is_empty())) else {
-            let misspelt = root.fields().iter().find(|other| !FIELDS.contains(&other.key.as_str()) && other.key.to_lowercase().replace('-', "_") == key).filter(|_| field.is_none());
-            let edit = misspelt.map(|other| Edit::replace(other.key_span, key)).or_else(|| bridge.set_field(key, &known_value(change, key)?));
-            let place = field.or(misspelt).map(|field| field.key_span).or(bridge.frontmatter.map(|block| block.opening));
-            report.at(place.unwrap_or_default(), format!("the frontmatter has no `{key}`")).help(format!("Add `{key}:` with {}.", expected(key))).fix(format!("Add `{key}`"), edit);
+        let Some(node) = field
+            .map(|field| &field.value)
+            .filter(|node| !node.is_null() && node.text().is_none_or(|text| !text.trim().is_empty()))
+        else {
+            let misspelt = root
+                .fields()
+                .iter()
+                .find(|other| {
+                    !FIELDS.contains(&other.key.as_str()) && other.key.to_lowercase().replace('-', "_") == key
+                })
+                .filter(|_| field.is_none());
+            let edit = misspelt
+                .map(|other| Edit::replace(other.key_span, key))
+                .or_else(|| bridge.set_field(key, &known_value(change, key)?));
+            let place =
+                field.or(misspelt).map(|field| field.key_span).or(bridge.frontmatter.map(|block| block.opening));
+            report
+                .at(place.unwrap_or_default(), format!("the frontmatter has no `{key}`"))
+                .help(format!("Add `{key}:` with {}.", expected(key)))
+                .fix(format!("Add `{key}`"), edit);
             continue;
         };
         let value = node.text().unwrap_or_default();
         if !is_valid(bridge, key, node) && placeholder::find(value).next().is_none() {
-            let correction = correction(key, value).or_else(|| (key == "head" && value == "HEAD").then(|| known_value(change, key)).flatten());
+            let correction = correction(key, value)
+                .or_else(|| (key == "head" && value == "HEAD").then(|| known_value(change, key)).flatten());
             report
                 .at(node.span, format!("`{}` is not a valid `{key}`", document.quote(node.span)))
-                .help(correction.as_ref().map_or_else(|| format!("Write {}.", expected(key)), |value| format!("Write `{key}: {value}`.")))
+                .help(
+                    correction.as_ref().map_or_else(
+                        || format!("Write {}.", expected(key)),
+                        |value| format!("Write `{key}: {value}`."),
+                    ),
+                )
                 .fix(format!("Correct `{key}`"), correction.and_then(|value| bridge.set_field(key, &value)));
         }
     }
-    if let (Some(first), Some(last), Some(node)) = (bridge.time("generated_at"), bridge.time("last_updated"), root.get("last_updated"))
+    if let (Some(first), Some(last), Some(node)) =
+        (bridge.time("generated_at"), bridge.time("last_updated"), root.get("last_updated"))
         && last < first
     {
-        report.at(node.span, "`last_updated` is before `generated_at`").help("Set `last_updated` to the present time in UTC.");
+        report
+            .at(node.span, "`last_updated` is before `generated_at`")
+            .help("Set `last_updated` to the present time in UTC.");
     }
 }
 
 fn parsed<'a>(change: &'a BridgeChange, report: &mut Report) -> Option<&'a Node> {
     let (span, message, help) = match (change.now.frontmatter, &change.now.fields) {
-        (Some(block), _) if !block.is_closed => (block.opening, "the frontmatter is never closed".to_owned(), "Add a `---` line after its last field.".to_owned()),
+        (Some(block), _) if !block.is_closed => (
+            block.opening,
+            "the frontmatter is never closed".to_owned(),
+            "Add a `---` line after its last field.".to_owned(),
+        ),
         (_, Some(Ok(root))) if root.is_map() || root.is_null() => return Some(root),
-        (_, Some(Ok(root))) => (root.span, "the frontmatter is not a set of fields".to_owned(), "Write one `key: value` a line, with a plain space after the colon.".to_owned()),
-        (_, Some(Err(error))) => (error.span, format!("the frontmatter is not valid YAML: {}", error.message), "Write one `key: value` a line. Quote a value that holds `: ` or starts with a symbol.".to_owned()),
-        (_, None) if change.subject.text().trim_start().starts_with("schema:") => (change.subject.top(), "the frontmatter has no opening line".to_owned(), "Add a `---` line above this one.".to_owned()),
-        (_, None) => (change.subject.top(), "the bridge has no frontmatter".to_owned(), format!("Start the file with these fields between two `---` lines: {}.", FIELDS.join(", "))),
+        (_, Some(Ok(root))) => (
+            root.span,
+            "the frontmatter is not a set of fields".to_owned(),
+            "Write one `key: value` a line, with a plain space after the colon.".to_owned(),
+        ),
+        (_, Some(Err(error))) => (
+            error.span,
+            format!("the frontmatter is not valid YAML: {}", error.message),
+            "Write one `key: value` a line. Quote a value that holds `: ` or starts with a symbol.".to_owned(),
+        ),
+        (_, None) if change.subject.text().trim_start().starts_with("schema:") => (
+            change.subject.top(),
+            "the frontmatter has no opening line".to_owned(),
+            "Add a `---` line above this one.".to_owned(),
+        ),
+        (_, None) => (
+            change.subject.top(),
+            "the bridge has no frontmatter".to_owned(),
+            format!("Start the file with these fields between two `---` lines: {}.", FIELDS.join(", ")),
+        ),
     };
     report.at(span, message).help(help).identity("syntax").syntax();
     None
@@ -120,7 +170,11 @@ fn ids_that_look_like_numbers_and_unknown_keys_are_fine() {
 
 #[test]
 fn only_a_time_with_one_meaning_is_rewritten() {
-    assert!(RULE.edit("2026-05-20T15:00:00Z", "2026-05-20 17:00:00+02:00").fixed().contains("last_updated: 2026-05-20T15:00:00Z\n"));
+    assert!(
+        RULE.edit("2026-05-20T15:00:00Z", "2026-05-20 17:00:00+02:00")
+            .fixed()
+            .contains("last_updated: 2026-05-20T15:00:00Z\n")
+    );
     RULE.edit("2026-05-20T15:00:00Z", "2026-05-20 17:00").says("not a valid").has_no_fix();
 }
 

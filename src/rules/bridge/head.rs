@@ -6,19 +6,24 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Warning,
     group: Group::Content,
     summary: "A changed bridge's `head` is not an ancestor of the checkout.",
-    why: "The next agent lists the commits since `head` to see what the bridge has missed. A squash merge or a \
-          rebase can cause this too, so it is never an error.",
+    why: "The next agent lists the commits since `head` to see what the bridge has missed. A squash merge or a rebase \
+          can cause this too, so it is never an error.",
     fixes: Fixes::None,
     example: Example { path: BRIDGE_PATH, before: None, bad: "head: abcdef1", good: "head: 9fceb02" },
     check: Check::Bridge(check),
 };
 
 fn check(BridgeChange { now: bridge, before, subject }: &BridgeChange, report: &mut Report) {
-    let is_rewritten = subject.file.past.parents.is_empty() || before.as_ref().is_some_and(|before| !crate::model::sameness::same_letters(before.document.text(), subject.text()));
+    let is_rewritten = subject.file.past.parents.is_empty()
+        || before
+            .as_ref()
+            .is_some_and(|before| !crate::model::sameness::same_letters(before.document.text(), subject.text()));
     let Some((node, head)) = bridge.head().filter(|_| is_rewritten) else { return };
     match subject.project.repository.relation(head) {
-        Some(Relation::Stranger) => {
-            report.at(node.span, format!("`{head}` is not a commit in this branch's history")).help("Write the output of `git rev-parse --short HEAD`. `harness-lint checkpoint` does this for you.");
+        Some(Relation::Unrelated) => {
+            report
+                .at(node.span, format!("`{head}` is not a commit in this branch's history"))
+                .help("Write the output of `git rev-parse --short HEAD`. `harness-lint checkpoint` does this for you.");
         }
         Some(Relation::Undecided) => report.skip("the history in this clone does not reach the commit"),
         _ => {}

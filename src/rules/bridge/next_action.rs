@@ -1,6 +1,6 @@
+use crate::detect::placeholder;
+use crate::detect::vagueness::{Purpose, is_vague};
 use crate::model::bridge::{Part, Progress};
-use crate::model::judgement::{Purpose, is_vague};
-use crate::model::placeholder;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -10,18 +10,26 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge's Next action names nothing to act on.",
     why: "A fresh agent has none of the context that makes \"continue\" mean something.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "Continue with the remaining work.", good: "Add WebP to `resize()` in `src/resize.ts`, then run `npm test -- resize`." },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "Continue with the remaining work.",
+        good: "Add WebP to `resize()` in `src/resize.ts`, then run `npm test -- resize`.",
+    },
     check: Check::Bridge(check),
 };
 
 fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut Report) {
     let Some(span) = bridge.content(Part::NextAction).filter(|span| !span.is_empty()) else { return };
     let action = &subject.text()[span];
-    let is_finished = || Some(bridge.plan()).is_some_and(|plan| !plan.is_empty() && plan.iter().all(|item| item.progress == Some(Progress::Done)));
+    let is_finished = || {
+        Some(bridge.plan())
+            .is_some_and(|plan| !plan.is_empty() && plan.iter().all(|item| item.progress == Some(Progress::Done)))
+    };
     if is_vague(action, Purpose::NextStep) && placeholder::find(action).next().is_none() && !is_finished() {
-        report
-            .at(span.first_line(subject.text()), "the next action names no file, function or command")
-            .help("Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.");
+        report.at(span.first_line(subject.text()), "the next action names no file, function or command").help(
+            "Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.",
+        );
     }
 }
 

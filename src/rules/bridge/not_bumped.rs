@@ -1,7 +1,7 @@
 use crate::model::bridge::Bridge;
 use crate::model::sameness::says_the_same;
-use crate::time;
 use crate::rules::prelude::*;
+use crate::time;
 
 pub(crate) static RULE: Rule = Rule {
     name: "bridge-not-bumped",
@@ -10,19 +10,49 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge's body changed, but `last_updated` did not advance.",
     why: "Recovery tops a bridge up from `last_updated`, and a reader judges its freshness by it.",
     fixes: Fixes::Safe("Sets `last_updated` to the present time."),
-    example: Example { path: BRIDGE_PATH, before: Some("---\ngenerated_at: 2026-05-20T14:00:00Z\nlast_updated: 2026-05-20T15:00:00Z\n---\n- [ ] Add WebP\n"), bad: "---\ngenerated_at: 2026-05-20T14:00:00Z\nlast_updated: 2026-05-20T15:00:00Z\n---\n- [x] Add WebP\n", good: "---\ngenerated_at: 2026-05-20T14:00:00Z\nlast_updated: 2026-05-20T16:30:00Z\n---\n- [x] Add WebP\n" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: Some(indoc! {"
+            ---
+            generated_at: 2026-05-20T14:00:00Z
+            last_updated: 2026-05-20T15:00:00Z
+            ---
+            - [ ] Add WebP
+        "}),
+        bad: indoc! {"
+            ---
+            generated_at: 2026-05-20T14:00:00Z
+            last_updated: 2026-05-20T15:00:00Z
+            ---
+            - [x] Add WebP
+        "},
+        good: indoc! {"
+            ---
+            generated_at: 2026-05-20T14:00:00Z
+            last_updated: 2026-05-20T16:30:00Z
+            ---
+            - [x] Add WebP
+        "},
+    },
     check: Check::Bridge(check),
 };
 
 fn check(BridgeChange { now, before, subject }: &BridgeChange, report: &mut Report) {
     let Some(before) = before.as_ref().filter(|before| !now.replaces(before)) else { return };
-    let (Some(then), Some(stamp), Some(node)) = (before.time("last_updated"), now.time("last_updated"), now.field("last_updated")) else { return };
+    let (Some(then), Some(stamp), Some(node)) =
+        (before.time("last_updated"), now.time("last_updated"), now.field("last_updated"))
+    else {
+        return;
+    };
     let body = |bridge: &Bridge| bridge.document.with_source(bridge.document.text()[bridge.body].into());
     if stamp <= then && !says_the_same(&body(before), &body(now)) {
         let next = time::format_utc(time::after(Some(then).max(now.time("generated_at")), subject.project.clock));
         report
             .at(node.span, "the body changed, but `last_updated` did not advance")
-            .help("Set `last_updated` to the present time in UTC, later than its old value. `harness-lint checkpoint` does this for you.")
+            .help(
+                "Set `last_updated` to the present time in UTC, later than its old value. `harness-lint checkpoint` \
+                 does this for you.",
+            )
             .fix("Advance `last_updated`", now.set_field("last_updated", &next));
     }
 }

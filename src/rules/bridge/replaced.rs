@@ -8,19 +8,55 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge of unfinished work was replaced or deleted.",
     why: "Its open steps are recorded nowhere else. Moving on can be right, so this is never an error.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: Some("---\ngenerated_at: 2026-05-20T14:00:00Z\n---\n# Bridge — Resize images\n## Plan\n- [ ] Add WebP\n"), bad: "---\ngenerated_at: 2026-05-22T09:00:00Z\n---\n# Bridge — Export albums\n## Plan\n- [ ] Write the ZIP\n", good: "---\ngenerated_at: 2026-05-20T14:00:00Z\n---\n# Bridge — Resize images\n## Plan\n- [x] Add WebP\n" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: Some(indoc! {"
+            ---
+            generated_at: 2026-05-20T14:00:00Z
+            ---
+            # Bridge — Resize images
+            ## Plan
+            - [ ] Add WebP
+        "}),
+        bad: indoc! {"
+            ---
+            generated_at: 2026-05-22T09:00:00Z
+            ---
+            # Bridge — Export albums
+            ## Plan
+            - [ ] Write the ZIP
+        "},
+        good: indoc! {"
+            ---
+            generated_at: 2026-05-20T14:00:00Z
+            ---
+            # Bridge — Resize images
+            ## Plan
+            - [x] Add WebP
+        "},
+    },
     check: Check::File(check),
 };
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
-    let Some((version, parent)) = file.changed_parents().next().filter(|_| file.kind == Kind::Bridge && file.past.parents.len() == 1) else { return };
+    let Some((version, parent)) =
+        file.changed_parents().next().filter(|_| file.kind == Kind::Bridge && file.past.parents.len() == 1)
+    else {
+        return;
+    };
     let (before, now) = (Bridge::parse(parent), Bridge::parse(document));
-    let open: Vec<Span> = before.plan().into_iter().filter(|item| item.progress != Some(Progress::Done)).map(|item| item.line).collect();
-    if let Some(first) = open.first().filter(|_| before.other_schema().is_none() && (file.now.is_none() || now.replaces(&before))) {
+    let open: Vec<Span> =
+        before.plan().into_iter().filter(|item| item.progress != Some(Progress::Done)).map(|item| item.line).collect();
+    if let Some(first) =
+        open.first().filter(|_| before.other_schema().is_none() && (file.now.is_none() || now.replaces(&before)))
+    {
         let what = if file.now.is_none() { "was deleted" } else { "was replaced by a new task" };
         report
-            .at(now.heading.map_or(Span::at(0), |heading| heading.span), format!("a bridge with {} {what}", count(open.len(), "unfinished step")))
+            .at(
+                now.heading.map_or(Span::at(0), |heading| heading.span),
+                format!("a bridge with {} {what}", count(open.len(), "unfinished step")),
+            )
             .related(version, *first, "not finished")
             .help("If that work still matters, record its open steps in the new plan or in a task.");
     }

@@ -8,7 +8,12 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge has a schema version that this release does not know.",
     why: "Its rules may differ, so it is searched only for secrets and is never written to.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "schema: harness-bridge/v2", good: "schema: harness-bridge/v1" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "schema: harness-bridge/v2",
+        good: "schema: harness-bridge/v1",
+    },
     check: Check::Text(check),
 };
 
@@ -19,7 +24,10 @@ fn check(subject: &Subject, report: &mut Report) {
     let bridge = Bridge::parse(subject.document);
     if bridge.other_schema().is_some() {
         report
-            .at(bridge.field("schema").map_or(subject.top(), |node| node.span), format!("this release knows only `{SCHEMA}`"))
+            .at(
+                bridge.field("schema").map_or(subject.top(), |node| node.span),
+                format!("this release knows only `{SCHEMA}`"),
+            )
             .label("only secrets are checked, and nothing is written")
             .help("Upgrade harness-lint, or correct the version if it is a slip.");
     }

@@ -8,7 +8,21 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A section of the bridge appears twice.",
     why: "A tool reads only one of the two, and the next agent cannot tell which is current.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "## Open questions\n_(none)_\n\n## Open questions\n- Keep EXIF data?\n", good: "## Open questions\n_(none)_\n" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: indoc! {"
+            ## Open questions
+            _(none)_
+
+            ## Open questions
+            - Keep EXIF data?
+        "},
+        good: indoc! {"
+            ## Open questions
+            _(none)_
+        "},
+    },
     check: Check::Bridge(check),
 };
 

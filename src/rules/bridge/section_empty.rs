@@ -8,15 +8,27 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A required section of the bridge is empty.",
     why: "An empty section may mean \"nothing\" or \"not written yet\". The next agent cannot tell.",
     fixes: Fixes::Safe("Writes `_(none)_`, except as a goal, a plan or a next action."),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "## Open questions\n", good: "## Open questions\n_(none)_\n" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "## Open questions\n",
+        good: indoc! {"
+            ## Open questions
+            _(none)_
+        "},
+    },
     check: Check::Bridge(check),
 };
 
 fn check(BridgeChange { now: bridge, before, .. }: &BridgeChange, report: &mut Report) {
     for part in Part::ALL.into_iter().filter(|part| part.is_required()) {
-        let Some(section) = bridge.section(part).filter(|_| bridge.content(part).is_some_and(Span::is_empty)) else { continue };
+        let Some(section) = bridge.section(part).filter(|_| bridge.content(part).is_some_and(Span::is_empty)) else {
+            continue;
+        };
         // Decisions that were wiped are a loss, which has its own rule.
-        if part == Part::Decisions && before.as_ref().is_some_and(|before| before.said(part).is_some() && !bridge.replaces(before)) {
+        if part == Part::Decisions
+            && before.as_ref().is_some_and(|before| before.said(part).is_some() && !bridge.replaces(before))
+        {
             continue;
         }
         let help = match part {
@@ -25,7 +37,10 @@ fn check(BridgeChange { now: bridge, before, .. }: &BridgeChange, report: &mut R
             Part::NextAction => "Say what to do first, naming a file or a command.".to_owned(),
             _ => format!("With nothing to say, write `{NOTHING}`."),
         };
-        report.at(section.heading, format!("the section `{}` is empty", part.name())).help(help).fix(format!("Write `{NOTHING}`"), part.may_be_nothing().then(|| bridge.set_section(part, NOTHING)));
+        report
+            .at(section.heading, format!("the section `{}` is empty", part.name()))
+            .help(help)
+            .fix(format!("Write `{NOTHING}`"), part.may_be_nothing().then(|| bridge.set_section(part, NOTHING)));
     }
 }
 

@@ -8,7 +8,10 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A required section of the bridge is absent or misspelt.",
     why: "The next agent, and every tool, looks for Goal, Plan, Next action, Decisions & rationale, Open questions \
           and Files touched under exactly these headings.",
-    fixes: Fixes::Safe("Corrects a misspelt heading, or adds the section with `_(none)_`. It never invents a goal, a plan or a next action."),
+    fixes: Fixes::Safe(
+        "Corrects a misspelt heading, or adds the section with `_(none)_`. It never invents a goal, a plan or a next \
+         action.",
+    ),
     example: Example { path: BRIDGE_PATH, before: None, bad: "## Next Action", good: "## Next action" },
     check: Check::Bridge(check),
 };
@@ -19,22 +22,36 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
     for section in bridge.sections.iter().filter(|section| section.spelling != Spelling::Exact) {
         let name = section.part.map_or("", Part::name);
         report
-            .at(section.heading, format!("the section `{name}` is headed `{}`", subject.document.quote(section.heading)))
+            .at(
+                section.heading,
+                format!("the section `{name}` is headed `{}`", subject.document.quote(section.heading)),
+            )
             .help(format!("Write exactly `## {name}`."))
-            .fix("Correct the heading", (section.spelling == Spelling::Misspelt).then(|| Edit::replace(section.heading, format!("## {name}"))));
+            .fix(
+                "Correct the heading",
+                (section.spelling == Spelling::Misspelt).then(|| Edit::replace(section.heading, format!("## {name}"))),
+            );
     }
     if let Some(fence) = subject.document.outline().unclosed_fence.filter(|_| !missing.is_empty()) {
-        report.at(fence, "this code fence is never closed, so the sections after it are code").help("Close the fence with a matching line.");
+        report
+            .at(fence, "this code fence is never closed, so the sections after it are code")
+            .help("Close the fence with a matching line.");
     } else if missing.len() == required().count() {
         if bridge.frontmatter.is_some() || bridge.heading.is_some() {
             let names: Vec<String> = required().map(|part| format!("`## {}`", part.name())).collect();
-            report.at(bridge.heading.map_or(subject.top(), |heading| heading.span), "the bridge has none of its sections").help(format!("Add, in this order: {}.", names.join(", ")));
+            report
+                .at(bridge.heading.map_or(subject.top(), |heading| heading.span), "the bridge has none of its sections")
+                .help(format!("Add, in this order: {}.", names.join(", ")));
         }
     } else {
         for part in missing {
             let next = bridge.sections.iter().find(|other| other.part > Some(part));
             let neighbour = next.or(bridge.sections.last()).map_or(subject.top(), |section| section.heading);
-            let advice = if part.may_be_nothing() { format!(" With nothing to say, write `{NOTHING}` under it.") } else { String::new() };
+            let advice = if part.may_be_nothing() {
+                format!(" With nothing to say, write `{NOTHING}` under it.")
+            } else {
+                String::new()
+            };
             report
                 .at(neighbour, format!("the bridge has no `{}` section", part.name()))
                 .label(if next.is_some() { "it belongs before this section" } else { "it belongs after this section" })

@@ -9,7 +9,24 @@ pub(crate) static RULE: Rule = Rule {
     why: "Readers skim a bridge from the top: the goal, then the plan, then what to do next. Unknown sections may \
           stand anywhere.",
     fixes: Fixes::Safe("Moves whole sections, leaving unknown ones in place."),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "## Files touched\n- `src/resize.ts` — scales JPEG and PNG\n\n## Open questions\n_(none)_\n", good: "## Open questions\n_(none)_\n\n## Files touched\n- `src/resize.ts` — scales JPEG and PNG\n" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: indoc! {"
+            ## Files touched
+            - `src/resize.ts` — scales JPEG and PNG
+
+            ## Open questions
+            _(none)_
+        "},
+        good: indoc! {"
+            ## Open questions
+            _(none)_
+
+            ## Files touched
+            - `src/resize.ts` — scales JPEG and PNG
+        "},
+    },
     check: Check::Bridge(check),
 };
 
@@ -21,11 +38,18 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
     let Some(pair) = written.windows(2).find(|pair| pair[0].part > pair[1].part) else { return };
     let name = |section: &Section| section.part.map_or("", Part::name);
     let content = |section: &Section| Span::new(section.heading.start, section.span().trimmed(text).end);
-    let moves = written.iter().zip(&sorted).filter(|(slot, section)| slot.part != section.part).map(|(slot, section)| Edit::replace(content(slot), &text[content(section)]));
+    let moves = written
+        .iter()
+        .zip(&sorted)
+        .filter(|(slot, section)| slot.part != section.part)
+        .map(|(slot, section)| Edit::replace(content(slot), &text[content(section)]));
     report
         .at(pair[1].heading, format!("`{}` must come before `{}`", name(pair[1]), name(pair[0])))
         .related(Version::Now, pair[0].heading, "this comes later")
-        .help(format!("Order the sections: {}.", sorted.iter().map(|section| name(section)).collect::<Vec<_>>().join(", ")))
+        .help(format!(
+            "Order the sections: {}.",
+            sorted.iter().map(|section| name(section)).collect::<Vec<_>>().join(", ")
+        ))
         .fix("Reorder the sections", moves.filter(|_| subject.document.outline().unclosed_fence.is_none()));
 }
 

@@ -16,12 +16,15 @@ const STALE_AFTER: usize = 20;
 
 fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut Report) {
     if let Some((node, head)) = bridge.head()
-        && let Some(Relation::Ancestor { commits_since: behind @ STALE_AFTER.. }) = subject.project.repository.relation(head)
+        && let Some(Relation::Ancestor { commits_since: behind @ STALE_AFTER.. }) =
+            subject.project.repository.relation(head)
     {
         report
             .at(node.span, "the bridge is many commits behind")
             .label(format!("{} since this one", count(behind, "commit")))
-            .help(format!("Read `git log {head}..HEAD`, then bring the bridge up to date with `harness-lint checkpoint`."));
+            .help(format!(
+                "Read `git log {head}..HEAD`, then bring the bridge up to date with `harness-lint checkpoint`."
+            ));
     }
 }
 

@@ -8,7 +8,12 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge has no `# Bridge — title` line.",
     why: "Other tools find the task by this exact form, with an em dash, and reject a bridge without it.",
     fixes: Fixes::Safe("Corrects the prefix and the dash. It never invents a title."),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "# Bridge - Resize uploaded images", good: "# Bridge — Resize uploaded images" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "# Bridge - Resize uploaded images",
+        good: "# Bridge — Resize uploaded images",
+    },
     check: Check::Bridge(check),
 };
 
@@ -17,7 +22,11 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
     let help = "Write `# Bridge — ` and then the task in a few words.";
     let Some((heading, title)) = bridge.heading.zip(bridge.title()) else {
         if !text[bridge.body].trim().is_empty() {
-            report.at(bridge.body.first_line(text), "the bridge has no title").label("the title belongs above this line").help(help).identity("");
+            report
+                .at(bridge.body.first_line(text), "the bridge has no title")
+                .label("the title belongs above this line")
+                .help(help)
+                .identity("");
         }
         return;
     };
@@ -27,7 +36,10 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
         let prefix = Span::new(heading.title.start, Span::of(title, text).start);
         report
             .at(heading.span.first_line(text), format!("the title does not start with `# {}`", TITLE_PREFIX.trim_end()))
-            .help(format!("Write `# {TITLE_PREFIX}{}`, with an em dash.", subject.document.quote(Span::of(title, text))))
+            .help(format!(
+                "Write `# {TITLE_PREFIX}{}`, with an em dash.",
+                subject.document.quote(Span::of(title, text))
+            ))
             .fix("Correct the title", heading.is_atx.then(|| Edit::replace(prefix, TITLE_PREFIX)));
     }
 }

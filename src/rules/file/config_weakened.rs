@@ -6,16 +6,24 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Warning,
     group: Group::History,
     summary: "The change loosens a history or secret check.",
-    why: "A change cannot switch off its own check, so the looser setting counts from the next change on. A \
-          reviewer should see it happen.",
+    why: "A change cannot switch off its own check, so the looser setting counts from the next change on. A reviewer \
+          should see it happen.",
     fixes: Fixes::None,
-    example: Example { path: ".harness-lint.yaml", before: Some("rules: {}\n"), bad: "rules: {log-entry-removed: off}\n", good: "rules: {bridge-length: off}\n" },
+    example: Example {
+        path: ".harness-lint.yaml",
+        before: Some("rules: {}\n"),
+        bad: "rules: {log-entry-removed: off}\n",
+        good: "rules: {bridge-length: off}\n",
+    },
     check: Check::Settings(check),
 };
 
 fn check(loosenings: &[Loosening], report: &mut Report) {
     for Loosening { span, what } in loosenings {
-        report.at(*span, format!("this change {what}")).help("The stricter setting still holds for this change. Undo the edit, unless a person decided on it.").identity(what);
+        report
+            .at(*span, format!("this change {what}"))
+            .help("The stricter setting still holds for this change. Undo the edit, unless a person decided on it.")
+            .identity(what);
     }
 }
 

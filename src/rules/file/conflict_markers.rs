@@ -1,4 +1,4 @@
-use crate::model::conflict::{self, Conflict};
+use crate::detect::conflict::{self, Conflict};
 use crate::model::log::merge::{self, Style};
 use crate::model::log::{Direction, Log};
 use crate::rules::prelude::*;
@@ -8,10 +8,29 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "A merge was left unfinished.",
-    why: "The next agent reads both sides, and the markers, as if they were one account. Markers inside a code \
-          fence are left alone.",
+    why: "The next agent reads both sides, and the markers, as if they were one account. Markers inside a code fence \
+          are left alone.",
     fixes: Fixes::Unsafe("In a log, keeps the entries of both sides."),
-    example: Example { path: "progress.md", before: None, bad: "<<<<<<< HEAD\n## 2026-05-21 Limits\n- Added limits\n=======\n## 2026-05-20 Metrics\n- Added metrics\n>>>>>>> metrics\n", good: "## 2026-05-21 Limits\n- Added limits\n\n## 2026-05-20 Metrics\n- Added metrics\n" },
+    example: Example {
+        path: "progress.md",
+        before: None,
+        bad: indoc! {"
+            <<<<<<< HEAD
+            ## 2026-05-21 Limits
+            - Added limits
+            =======
+            ## 2026-05-20 Metrics
+            - Added metrics
+            >>>>>>> metrics
+        "},
+        good: indoc! {"
+            ## 2026-05-21 Limits
+            - Added limits
+
+            ## 2026-05-20 Metrics
+            - Added metrics
+        "},
+    },
     check: Check::Text(check),
 };
 
@@ -21,12 +40,18 @@ fn check(subject: &Subject, report: &mut Report) {
     }
     let conflicts = conflict::conflicts(subject.document);
     let is_log = subject.file.kind.is_log() && !crate::kind::is_json(&subject.file.path);
-    let mut resolution = (is_log && conflicts.iter().all(|conflict| conflict.sides.is_some())).then(|| keep_both(subject, &conflicts)).flatten();
+    let mut resolution = (is_log && conflicts.iter().all(|conflict| conflict.sides.is_some()))
+        .then(|| keep_both(subject, &conflicts))
+        .flatten();
     for conflict in &conflicts {
         report
             .at(conflict.marker, "a merge conflict was not resolved")
             .label("conflict marker")
-            .help(if is_log { "Keep the entries of both sides, and delete the marker lines." } else { "Decide what each side should contribute, and delete the marker lines." })
+            .help(if is_log {
+                "Keep the entries of both sides, and delete the marker lines."
+            } else {
+                "Decide what each side should contribute, and delete the marker lines."
+            })
             .syntax()
             .unsafe_fix("Keep both sides", resolution.take());
     }
@@ -51,6 +76,8 @@ fn underlines_quotes_and_fences_are_no_markers() {
 
 #[test]
 fn a_last_line_that_both_sides_share_returns_to_each() {
-    let fixed = RULE.on("<<<<<<< a\n## 2026-05-20 A\n- one\n=======\n## 2026-05-21 B\n- two\n>>>>>>> b\n- Next: docs\n").fixed();
+    let fixed = RULE
+        .on("<<<<<<< a\n## 2026-05-20 A\n- one\n=======\n## 2026-05-21 B\n- two\n>>>>>>> b\n- Next: docs\n")
+        .fixed();
     assert_eq!(fixed, "## 2026-05-21 B\n- two\n- Next: docs\n\n## 2026-05-20 A\n- one\n- Next: docs\n");
 }

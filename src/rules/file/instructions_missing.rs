@@ -9,7 +9,12 @@ pub(crate) static RULE: Rule = Rule {
     why: "An agent keeps a state file current only if its standing instructions say so: `CLAUDE.md`, `AGENTS.md`, \
           `GEMINI.md` or a Cursor rule.",
     fixes: Fixes::None,
-    example: Example { path: "AGENTS.md", before: None, bad: "Run the tests before you commit.\n", good: "Keep `.harness/bridge.md`, `state/handoff_latest.md` and `tasks.json` current.\n" },
+    example: Example {
+        path: "AGENTS.md",
+        before: None,
+        bad: "Run the tests before you commit.\n",
+        good: "Keep `.harness/bridge.md`, `state/handoff_latest.md` and `tasks.json` current.\n",
+    },
     check: Check::Text(check),
 };
 
@@ -24,7 +29,9 @@ fn check(subject: &Subject, report: &mut Report) {
     if subject.project.repository.instructions().is_some_and(|text| !text.to_lowercase().contains(&name)) {
         report
             .at(subject.top(), format!("no instruction file mentions `{name}`"))
-            .help(format!("Run `harness-lint init {convention} --agent NAME`, where NAME is claude, codex, gemini or cursor."))
+            .help(format!(
+                "Run `harness-lint init {convention} --agent NAME`, where NAME is claude, codex, gemini or cursor."
+            ))
             .identity("");
     }
 }

@@ -1,6 +1,6 @@
+use crate::rules::prelude::*;
 use crate::secrets::MARK;
 use crate::secrets::custom::TIME_LIMIT;
-use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "secret",
@@ -10,7 +10,18 @@ pub(crate) static RULE: Rule = Rule {
     why: "State files are committed, pasted into prompts and sent to model providers. A credential that reaches one \
           must be treated as leaked.",
     fixes: Fixes::Unsafe("Replaces the credential with `[REDACTED]`. It still has to be rotated."),
-    example: Example { path: "progress.md", before: None, bad: "## 2026-05-20 Release\n- Pushed the tag with ghp_…\n", good: "## 2026-05-20 Release\n- Pushed the tag with the token in `$GITHUB_TOKEN`\n" },
+    example: Example {
+        path: "progress.md",
+        before: None,
+        bad: indoc! {"
+            ## 2026-05-20 Release
+            - Pushed the tag with ghp_…
+        "},
+        good: indoc! {"
+            ## 2026-05-20 Release
+            - Pushed the tag with the token in `$GITHUB_TOKEN`
+        "},
+    },
     check: Check::Text(check),
 };
 
@@ -22,13 +33,22 @@ fn check(subject: &Subject, report: &mut Report) {
         report
             .at(secret.span, format!("a credential is written here: {}", secret.name))
             .label("masked here, but readable in the file")
-            .help(format!("Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable that holds it."))
+            .help(format!(
+                "Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable \
+                 that holds it."
+            ))
             .unsafe_fix("Redact it", [Edit::replace(secret.span, MARK)]);
     }
     if subject.document.scanner().patterns.gave_up() {
         report
-            .at(Span::at(0), format!("the config's secret patterns took more than the limit of {} s", TIME_LIMIT.as_secs()))
-            .help("This file was not fully searched for them. Simplify them: start each with fixed text, and avoid long counted repeats.");
+            .at(
+                Span::at(0),
+                format!("the config's secret patterns took more than the limit of {} s", TIME_LIMIT.as_secs()),
+            )
+            .help(
+                "This file was not fully searched for them. Simplify them: start each with fixed text, and avoid long \
+                 counted repeats.",
+            );
     }
 }
 

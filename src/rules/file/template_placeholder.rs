@@ -1,7 +1,7 @@
-use crate::model::placeholder;
+use crate::detect::placeholder;
 use crate::model::queue::Dialect;
-use crate::syntax::fence::in_code_span;
 use crate::rules::prelude::*;
+use crate::syntax::fence::in_code_span;
 
 pub(crate) static RULE: Rule = Rule {
     name: "template-placeholder",
@@ -10,7 +10,12 @@ pub(crate) static RULE: Rule = Rule {
     summary: "Template text was left in a bridge, handoff or task.",
     why: "A slot that was never filled looks like content to a tool, and tells the next agent nothing.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "# Bridge — <one-line title>", good: "# Bridge — Resize uploaded images" },
+    example: Example {
+        path: BRIDGE_PATH,
+        before: None,
+        bad: "# Bridge — <one-line title>",
+        good: "# Bridge — Resize uploaded images",
+    },
     check: Check::Merged(check),
 };
 
@@ -18,7 +23,9 @@ fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
     let mut found = Vec::new();
     match (file.kind, subject.text().contains('<')) {
-        (Kind::Bridge | Kind::Handoff, true) => found.extend(placeholder::find(subject.text()).filter(|span| document.outline().is_prose(span.start))),
+        (Kind::Bridge | Kind::Handoff, true) => {
+            found.extend(placeholder::find(subject.text()).filter(|span| document.outline().is_prose(span.start)))
+        }
         (Kind::Tasks, true) if Dialect::of(&file.path) == Dialect::Native => {
             let Ok(json) = document.json() else { return };
             json.root.walk(&mut |node| {
@@ -29,13 +36,20 @@ fn check(subject: &Subject, report: &mut Report) {
         _ => {}
     }
     for span in found {
-        report.at(span, "template text was not filled in").label("placeholder").help("Replace it, angle brackets included, with the real content. If it is meant literally, put it in backticks.");
+        report.at(span, "template text was not filled in").label("placeholder").help(
+            "Replace it, angle brackets included, with the real content. If it is meant literally, put it in \
+             backticks.",
+        );
     }
 }
 
 #[test]
 fn code_and_comments_may_show_a_template() {
-    RULE.edit("## Open questions\n", "## Open questions\nUse `<one-line title>`.\n\n<!-- <one-line title> -->\n\n```\n<one-line title>\n```\n").is_silent();
+    RULE.edit(
+        "## Open questions\n",
+        "## Open questions\nUse `<one-line title>`.\n\n<!-- <one-line title> -->\n\n```\n<one-line title>\n```\n",
+    )
+    .is_silent();
 }
 
 #[test]

@@ -1,15 +1,20 @@
-use crate::source::{Defect, MAX_FILE_BYTES};
 use crate::rules::prelude::*;
+use crate::source::{Defect, MAX_FILE_BYTES};
 
 pub(crate) static RULE: Rule = Rule {
     name: "file-unreadable",
     severity: Severity::Error,
     group: Group::Content,
     summary: "A state file cannot be read as text.",
-    why: "Neither the next agent nor this linter can use a file that is binary, badly encoded, larger than 64 MiB, \
-          or a link out of the repository. UTF-8 is read with or without a BOM, and UTF-16 with one.",
+    why: "Neither the next agent nor this linter can use a file that is binary, badly encoded, larger than 64 MiB, or \
+          a link out of the repository. UTF-8 is read with or without a BOM, and UTF-16 with one.",
     fixes: Fixes::None,
-    example: Example { path: "progress.md", before: None, bad: "## 2026-05-20 Caf<0xE9> page\n", good: "## 2026-05-20 Café page\n" },
+    example: Example {
+        path: "progress.md",
+        before: None,
+        bad: "## 2026-05-20 Caf<0xE9> page\n",
+        good: "## 2026-05-20 Café page\n",
+    },
     check: Check::File(check),
 };
 
@@ -21,15 +26,31 @@ fn check(subject: &Subject, report: &mut Report) {
     }
     let save = "Save the file as UTF-8 text.";
     let (offset, message, help) = match defect {
-        Defect::StrayByte { offset, byte: 0 } => (*offset, "the file holds a NUL byte".to_owned(), "Remove the byte, and save the file as UTF-8."),
-        Defect::StrayByte { offset, byte } => (*offset, format!("the byte 0x{byte:02X} is not valid UTF-8"), "The file is probably in Windows-1252 or Latin-1. Save it as UTF-8."),
+        Defect::StrayByte { offset, byte: 0 } => {
+            (*offset, "the file holds a NUL byte".to_owned(), "Remove the byte, and save the file as UTF-8.")
+        }
+        Defect::StrayByte { offset, byte } => (
+            *offset,
+            format!("the byte 0x{byte:02X} is not valid UTF-8"),
+            "The file is probably in Windows-1252 or Latin-1. Save it as UTF-8.",
+        ),
         Defect::Binary => (0, "the file is binary, not text".to_owned(), save),
         Defect::Utf16WithoutBom => (0, "the file looks like UTF-16 without a byte order mark".to_owned(), save),
         Defect::BrokenUtf16 => (0, "the file starts as UTF-16 but is not valid UTF-16".to_owned(), save),
-        Defect::TooLarge { .. } => (0, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20), "Move its older part into other files."),
-        Defect::Refused(reason) => (0, format!("the file was not read: {reason}"), "Make it an ordinary, readable file inside the repository."),
+        Defect::TooLarge { .. } => (
+            0,
+            format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            "Move its older part into other files.",
+        ),
+        Defect::Refused(reason) => {
+            (0, format!("the file was not read: {reason}"), "Make it an ordinary, readable file inside the repository.")
+        }
     };
-    report.at(Span::new(offset, subject.text().ceil_char_boundary(offset + 1)), message).help(help).identity("unreadable").syntax();
+    report
+        .at(Span::new(offset, subject.text().ceil_char_boundary(offset + 1)), message)
+        .help(help)
+        .identity("unreadable")
+        .syntax();
 }
 
 #[test]

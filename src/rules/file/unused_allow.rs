@@ -9,7 +9,19 @@ pub(crate) static RULE: Rule = Rule {
     why: "It suggests that a finding was dealt with when none was, and it may hide a later one. A comment that \
           records an earlier, deliberate reset of history is not reported.",
     fixes: Fixes::None,
-    example: Example { path: "progress.md", before: None, bad: "## 2026-05-20 Release\n<!-- harness-lint: allow secret: a test key -->\n- Pushed the tag\n", good: "## 2026-05-20 Release\n- Pushed the tag\n" },
+    example: Example {
+        path: "progress.md",
+        before: None,
+        bad: indoc! {"
+            ## 2026-05-20 Release
+            <!-- harness-lint: allow secret: a test key -->
+            - Pushed the tag
+        "},
+        good: indoc! {"
+            ## 2026-05-20 Release
+            - Pushed the tag
+        "},
+    },
     check: Check::Allows(check),
 };
 
@@ -17,8 +29,14 @@ fn check(idle: &[IdleAllow], report: &mut Report) {
     for allow in idle {
         let (message, help) = match crate::rules::named(allow.rule) {
             Err(unknown) => (unknown, "Correct the rule's name, or delete the comment."),
-            Ok(_) if !allow.has_reason => ("this allow comment gives no reason, so it does nothing".to_owned(), "Write `: ` and the reason after the rule's name, or delete the comment."),
-            Ok(rule) => (format!("there is no `{}` finding here to allow", rule.name), "Delete the comment. It covers its own line and the next, or for a history rule just this change."),
+            Ok(_) if !allow.has_reason => (
+                "this allow comment gives no reason, so it does nothing".to_owned(),
+                "Write `: ` and the reason after the rule's name, or delete the comment.",
+            ),
+            Ok(rule) => (
+                format!("there is no `{}` finding here to allow", rule.name),
+                "Delete the comment. It covers its own line and the next, or for a history rule just this change.",
+            ),
         };
         report.at(allow.span, message).help(help);
     }

@@ -9,7 +9,24 @@ pub(crate) static RULE: Rule = Rule {
     why: "A log records what was believed at the time; a later entry supersedes an earlier one. Re-wrapping, \
           restyling, ticking a box, striking text, adding lines or adding to the end of one are all free.",
     fixes: Fixes::Unsafe("Restores the old wording and keeps the new one as a later entry."),
-    example: Example { path: "state/decision-log.md", before: Some("## 2026-05-19\n- **[Storage]** Decision: Keep thumbnails on disk. Rationale: It is simple.\n"), bad: "## 2026-05-19\n- **[Storage]** Decision: Keep thumbnails on S3. Rationale: It is simple.\n", good: "## 2026-05-19\n- **[Storage]** Decision: Keep thumbnails on disk. Rationale: It is simple.\n\n## 2026-05-21\n- **[Storage]** Decision: Move thumbnails to S3. Rationale: The disk filled up.\n" },
+    example: Example {
+        path: "state/decision-log.md",
+        before: Some(indoc! {"
+            ## 2026-05-19
+            - **[Storage]** Decision: Keep thumbnails on disk. Rationale: It is simple.
+        "}),
+        bad: indoc! {"
+            ## 2026-05-19
+            - **[Storage]** Decision: Keep thumbnails on S3. Rationale: It is simple.
+        "},
+        good: indoc! {"
+            ## 2026-05-19
+            - **[Storage]** Decision: Keep thumbnails on disk. Rationale: It is simple.
+
+            ## 2026-05-21
+            - **[Storage]** Decision: Move thumbnails to S3. Rationale: The disk filled up.
+        "},
+    },
     check: Check::Log(check),
 };
 
@@ -22,7 +39,11 @@ fn check(change: &LogChange, report: &mut Report) {
         let places = |at: usize| match comparison.fates[at] {
             Fate::Changed { was, is, .. } if !newest.contains(&at) => Some((at, was, is)),
             // The entries are still there, but under another date.
-            Fate::Removed { .. } if old.blocks[at].role == Role::Group => comparison.fates.get(at + 1)?.block().map(|block| (at, old.blocks[at].title, change.now.blocks[block].title)),
+            Fate::Removed { .. } if old.blocks[at].role == Role::Group => comparison
+                .fates
+                .get(at + 1)?
+                .block()
+                .map(|block| (at, old.blocks[at].title, change.now.blocks[block].title)),
             _ => None,
         };
         let changed: Vec<(usize, Span, Span)> = (0..old.blocks.len()).filter_map(places).collect();
@@ -31,15 +52,24 @@ fn check(change: &LogChange, report: &mut Report) {
             let title = old.document.quote(old.blocks[at].title);
             let message = match (batch.len(), old.blocks[at].role) {
                 (1, Role::Group) => format!("the heading \"{title}\" was changed or dropped"),
-                (1, _) => format!("an earlier {} was changed: \"{title}\"", if matches!(change.file.kind, Kind::Bridge | Kind::Decisions) { "decision" } else { "entry" }),
+                (1, _) => format!(
+                    "an earlier {} was changed: \"{title}\"",
+                    if matches!(change.file.kind, Kind::Bridge | Kind::Decisions) { "decision" } else { "entry" }
+                ),
                 (many, _) => format!("{many} earlier entries were changed, starting with \"{title}\""),
             };
             report
                 .at(is, message)
                 .label("the old words are no longer here")
                 .related(comparison.version, was, "it said this")
-                .help("Put the old words back, and write the correction as a new entry. To mark text as outdated, strike it with `~~`.")
-                .unsafe_fix("Restore the old wording and keep the new", change.restore(comparison, |at| batch.binary_search_by_key(&at, |(at, ..)| *at).is_ok()));
+                .help(
+                    "Put the old words back, and write the correction as a new entry. To mark text as outdated, \
+                     strike it with `~~`.",
+                )
+                .unsafe_fix(
+                    "Restore the old wording and keep the new",
+                    change.restore(comparison, |at| batch.binary_search_by_key(&at, |(at, ..)| *at).is_ok()),
+                );
         }
     }
 }
@@ -49,7 +79,8 @@ fn what_is_free() {
     let before = "## ADR-1: Queue\n**Status:** Proposed\n\n- [ ] Use Redis for the job queue\n- Retry 3 times\n";
     for now in [
         "## ADR-1: Queue\n**Status:** Superseded by ADR-2\n\n- [x] Use Redis for the job queue\n- Retry 3 times\n",
-        "### ADR-1 — Queue\r\n\r\n* ~~Use *Redis* for\r\n  the job queue~~ (see ADR-2)\r\n* New line\r\n* Retry 3 times ✅",
+        "### ADR-1 — Queue\r\n\r\n* ~~Use *Redis* for\r\n  the job queue~~ (see ADR-2)\r\n* New line\r\n* Retry 3 \
+         times ✅",
     ] {
         RULE.change(before, now).is_silent();
     }
@@ -58,14 +89,19 @@ fn what_is_free() {
 #[test]
 fn one_word_is_a_change() {
     let before = "## ADR-1: Queue\n- Use Redis for the job queue when load > 5\n- 使用缓存保存结果\n";
-    for (old, new) in [("- Use", "- Never use"), ("job queue", "job retry queue"), ("> 5", "< 5"), ("缓存", "磁盘")] {
+    for (old, new) in [("- Use", "- Never use"), ("job queue", "job retry queue"), ("> 5", "< 5"), ("缓存", "磁盘")]
+    {
         RULE.change(before, &before.replace(old, new)).says("was changed");
     }
 }
 
 #[test]
 fn a_credential_that_no_detector_knows_can_be_redacted() {
-    RULE.change("## ADR-1: Door\n- The code is k7-4491 for now\n", "## ADR-1: Door\n- The code is [REDACTED] for now\n").is_silent();
+    RULE.change(
+        "## ADR-1: Door\n- The code is k7-4491 for now\n",
+        "## ADR-1: Door\n- The code is [REDACTED] for now\n",
+    )
+    .is_silent();
 }
 
 #[test]
@@ -75,7 +111,9 @@ fn a_short_entry_with_one_word_edited_is_changed_not_gone() {
 
 #[test]
 fn outside_a_decision_only_an_open_status_may_change() {
-    let log = |status: &str| format!("## 2026-05-20 B\n\n## 2026-05-19 Deploy\n- Pushed the new build to staging\n- Status: {status}\n");
+    let log = |status: &str| {
+        format!("## 2026-05-20 B\n\n## 2026-05-19 Deploy\n- Pushed the new build to staging\n- Status: {status}\n")
+    };
     RULE.change(&log("in progress"), &log("done")).at("progress.md").is_silent();
     RULE.change(&log("failed, disk full"), &log("ok")).at("progress.md").says("was changed");
 }

@@ -1,5 +1,5 @@
-use crate::model::log::{Comparison, Fate, LogChange, Role};
 use crate::model::bridge::{Bridge, Part};
+use crate::model::log::{Comparison, Fate, LogChange, Role};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -7,10 +7,29 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Loss,
     summary: "An earlier log entry, or most of one, is gone.",
-    why: "The next agent trusts the log to say what was tried and decided. Lost history means repeated work. \
-          Entries that the same change moves to another tracked file, or to the log's archive, are not lost.",
-    fixes: Fixes::Safe("Restores the entries in their place, beside what was written since, with any secret in them redacted."),
-    example: Example { path: "progress.md", before: Some("## 2026-05-19 Queue\n- Tried Redis; too slow to start\n"), bad: "## 2026-05-20 Cache\n- Added a disk cache\n", good: "## 2026-05-20 Cache\n- Added a disk cache\n\n## 2026-05-19 Queue\n- Tried Redis; too slow to start\n" },
+    why: "The next agent trusts the log to say what was tried and decided. Lost history means repeated work. Entries \
+          that the same change moves to another tracked file, or to the log's archive, are not lost.",
+    fixes: Fixes::Safe(
+        "Restores the entries in their place, beside what was written since, with any secret in them redacted.",
+    ),
+    example: Example {
+        path: "progress.md",
+        before: Some(indoc! {"
+            ## 2026-05-19 Queue
+            - Tried Redis; too slow to start
+        "}),
+        bad: indoc! {"
+            ## 2026-05-20 Cache
+            - Added a disk cache
+        "},
+        good: indoc! {"
+            ## 2026-05-20 Cache
+            - Added a disk cache
+
+            ## 2026-05-19 Queue
+            - Tried Redis; too slow to start
+        "},
+    },
     check: Check::Log(check),
 };
 
@@ -22,16 +41,33 @@ fn check(change: &LogChange, report: &mut Report) {
         let is_removed = |at: usize| matches!(fates[at], Fate::Removed { .. });
         let lost: Vec<usize> = (0..fates.len()).filter(|at| is_removed(*at) && old.blocks[*at].is_entry()).collect();
         let Some(first) = lost.first() else { continue };
-        let mut names: Vec<String> = lost.iter().take(NAMED).map(|at| format!("\"{}\"", old.document.quote(old.blocks[*at].title))).collect();
+        let mut names: Vec<String> =
+            lost.iter().take(NAMED).map(|at| format!("\"{}\"", old.document.quote(old.blocks[*at].title))).collect();
         names.extend((lost.len() > NAMED).then(|| format!("and {} more", lost.len() - NAMED)));
-        let (noun, is_deleted) = (if change.file.kind == Kind::Bridge { "earlier decision" } else { "earlier entry" }, change.file.now.is_none());
-        let what = if is_deleted { format!("the log was deleted with {}", count(lost.len(), "entry")) } else { format!("{} {} gone", count(lost.len(), noun), if lost.len() == 1 { "is" } else { "are" }) };
+        let (noun, is_deleted) = (
+            if change.file.kind == Kind::Bridge { "earlier decision" } else { "earlier entry" },
+            change.file.now.is_none(),
+        );
+        let what = if is_deleted {
+            format!("the log was deleted with {}", count(lost.len(), "entry"))
+        } else {
+            format!("{} {} gone", count(lost.len(), noun), if lost.len() == 1 { "is" } else { "are" })
+        };
         // A lost date heading returns with its entries.
-        let edits = change.restore(comparison, |at| is_removed(at) && (old.blocks[at].role != Role::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss())));
+        let edits = change.restore(comparison, |at| {
+            is_removed(at)
+                && (old.blocks[at].role != Role::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss()))
+        });
         let gap = edits.first().map_or(Span::at(0), |edit| Span::at(edit.span.start));
-        let is_emptied = change.now.text().trim().is_empty() && !fates.iter().zip(&old.blocks).any(|(fate, block)| block.is_entry() && !fate.is_loss());
-        let has_no_place = change.file.kind == Kind::Bridge && Bridge::parse(change.now.document).section(Part::Decisions).is_none();
-        let steps = if is_emptied { vec![Step::Revert(*version)] } else { edits.into_iter().filter(|_| !has_no_place).map(Step::Edit).collect() };
+        let is_emptied = change.now.text().trim().is_empty()
+            && !fates.iter().zip(&old.blocks).any(|(fate, block)| block.is_entry() && !fate.is_loss());
+        let has_no_place =
+            change.file.kind == Kind::Bridge && Bridge::parse(change.now.document).section(Part::Decisions).is_none();
+        let steps = if is_emptied {
+            vec![Step::Revert(*version)]
+        } else {
+            edits.into_iter().filter(|_| !has_no_place).map(Step::Edit).collect()
+        };
         let diagnostic = report.at(gap, format!("{what}: {}", names.join(", ")));
         diagnostic
             .label("the gap is here")
@@ -45,12 +81,17 @@ fn check(change: &LogChange, report: &mut Report) {
 
 #[test]
 fn standing_sections_and_the_preamble_may_go() {
-    RULE.change("# Log\nOld intro\n\n## Codebase Patterns\n- Use hooks\n\n## 2026-05-19 A\n- one\n", "## 2026-05-19 A\n- one\n").is_silent();
+    RULE.change(
+        "# Log\nOld intro\n\n## Codebase Patterns\n- Use hooks\n\n## 2026-05-19 A\n- one\n",
+        "## 2026-05-19 A\n- one\n",
+    )
+    .is_silent();
 }
 
 #[test]
 fn twins_count_twice() {
-    RULE.change(&"## Session 1\n- Ran the tests\n\n".repeat(2), "## Session 1\n- Ran the tests\n").says("1 earlier entry is gone");
+    RULE.change(&"## Session 1\n- Ran the tests\n\n".repeat(2), "## Session 1\n- Ran the tests\n")
+        .says("1 earlier entry is gone");
 }
 
 #[test]
@@ -61,9 +102,13 @@ fn many_losses_are_one_finding() {
 
 #[test]
 fn a_json_log_is_restored_as_json() {
-    let [first, second] = [r#"{"rejected": "tabs", "reason": "caf\u00e9 style"}"#, r#"{"rejected": "a new ORM", "reason": "too large"}"#];
+    let [first, second] =
+        [r#"{"rejected": "tabs", "reason": "caf\u00e9 style"}"#, r#"{"rejected": "a new ORM", "reason": "too large"}"#];
     let both = format!("{{\"rejections\": [\n  {first},\n  {second}\n]}}\n");
-    assert_eq!(RULE.change(&both, &format!("{{\"rejections\": [\n  {second}\n]}}\n")).at("state/rejection_log.json").fixed(), both);
+    assert_eq!(
+        RULE.change(&both, &format!("{{\"rejections\": [\n  {second}\n]}}\n")).at("state/rejection_log.json").fixed(),
+        both
+    );
     RULE.change(&both, &both.replace("\\u00e9", "é").replace('\n', "")).at("state/rejection_log.json").is_silent();
 }
 
@@ -71,16 +116,22 @@ fn a_json_log_is_restored_as_json() {
 fn a_footer_and_a_stand_in_are_no_entries() {
     for footer in ["---\n*Last updated: 2026-05-19*\n", "---\nTotal: 3 of 50 passing\n", "<!-- append above -->\n"] {
         let (first, second) = ("## 2026-05-19 A\n- one\n\n", "## 2026-05-20 B\n- two\n\n");
-        assert_eq!(RULE.change(&format!("{first}{second}{footer}"), &format!("{first}{footer}")).fixed(), format!("{first}{second}{footer}"));
+        assert_eq!(
+            RULE.change(&format!("{first}{second}{footer}"), &format!("{first}{footer}")).fixed(),
+            format!("{first}{second}{footer}")
+        );
         RULE.change(&format!("{first}{footer}"), &format!("{first}{second}")).is_silent();
     }
-    RULE.change("# Decisions\n- No decisions recorded yet.\n", "# Decisions\n- Use Redis\n").at("state/decision-log.md").is_silent();
+    RULE.change("# Decisions\n- No decisions recorded yet.\n", "# Decisions\n- Use Redis\n")
+        .at("state/decision-log.md")
+        .is_silent();
 }
 
 #[test]
 fn a_decision_returns_under_its_own_date() {
     let day = |day: u32| format!("## 2026-03-0{day}\n\n- Decision {day}: take option {day}\n\n");
-    let fixed = RULE.change(&[1, 2, 3].map(day).concat(), &[1, 3, 6].map(day).concat()).at("state/decision-log.md").fixed();
+    let fixed =
+        RULE.change(&[1, 2, 3].map(day).concat(), &[1, 3, 6].map(day).concat()).at("state/decision-log.md").fixed();
     assert_eq!(fixed, [1, 2, 3, 6].map(day).concat());
 }
 

@@ -1,17 +1,34 @@
 use crate::kind::split_extension;
 use crate::model::sameness::says_the_same;
-use crate::source::{Defect, line_end, line_start};
 use crate::rules::prelude::*;
+use crate::source::{Defect, line_end, line_start};
 
 pub(crate) static RULE: Rule = Rule {
     name: "archive-modified",
     severity: Severity::Error,
     group: Group::Loss,
     summary: "An archived handoff, or a file declared immutable, was edited or deleted.",
-    why: "An archive is evidence only while nobody touches it. Renaming it, re-encoding it, changing white space \
-          and redacting a secret are no change.",
-    fixes: Fixes::Safe("Restores a deleted file. With `--unsafe-fixes`, restores an edited one and keeps the edit as a new file."),
-    example: Example { path: "state/handoff_archive/20260519-170000.md", before: Some("## Done\n- Scaled JPEG\n"), bad: "## Done\n- Scaled JPEG and PNG\n", good: "## Done\n\n- Scaled JPEG\n" },
+    why: "An archive is evidence only while nobody touches it. Renaming it, re-encoding it, changing white space and \
+          redacting a secret are no change.",
+    fixes: Fixes::Safe(
+        "Restores a deleted file. With `--unsafe-fixes`, restores an edited one and keeps the edit as a new file.",
+    ),
+    example: Example {
+        path: "state/handoff_archive/20260519-170000.md",
+        before: Some(indoc! {"
+            ## Done
+            - Scaled JPEG
+        "}),
+        bad: indoc! {"
+            ## Done
+            - Scaled JPEG and PNG
+        "},
+        good: indoc! {"
+            ## Done
+
+            - Scaled JPEG
+        "},
+    },
     check: Check::File(check),
 };
 
@@ -20,21 +37,34 @@ fn check(subject: &Subject, report: &mut Report) {
     if !file.kind.is_frozen() || matches!(document.source.defect, Some(Defect::Refused(_))) {
         return;
     }
-    let Some((version, parent)) = file.changed_parents().find(|(_, parent)| file.now.is_none() || !says_the_same(parent, document)) else { return };
+    let Some((version, parent)) =
+        file.changed_parents().find(|(_, parent)| file.now.is_none() || !says_the_same(parent, document))
+    else {
+        return;
+    };
     if file.now.is_some() && file.past.committed.as_ref().is_some_and(|committed| says_the_same(committed, document)) {
         return;
     }
     let noun = if file.kind == Kind::Archive { "an archived handoff" } else { "an immutable file" };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {
-        report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").fix_in_steps(Safety::Safe, "Restore the file", can_restore.then_some(Step::Revert(version)));
+        report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").fix_in_steps(
+            Safety::Safe,
+            "Restore the file",
+            can_restore.then_some(Step::Revert(version)),
+        );
         return;
     }
     let (stem, extension) = split_extension(&file.path);
-    let steps = [Step::Copy { version: Version::Now, path: format!("{stem}-edited{extension}") }, Step::Revert(version)];
+    let steps =
+        [Step::Copy { version: Version::Now, path: format!("{stem}-edited{extension}") }, Step::Revert(version)];
     let (was, is) = first_difference(parent.text(), document.text());
     let diagnostic = report.at(is, format!("{noun} was edited"));
-    diagnostic.help("Undo the edit, and put what is new in a new file.").identity("").fix_in_steps(Safety::Unsafe, "Restore the file and keep the edit beside it", steps.into_iter().filter(|_| can_restore));
+    diagnostic.help("Undo the edit, and put what is new in a new file.").identity("").fix_in_steps(
+        Safety::Unsafe,
+        "Restore the file and keep the edit beside it",
+        steps.into_iter().filter(|_| can_restore),
+    );
     if parent.source.is_text() {
         diagnostic.related(version, was, "it said this");
     }
@@ -43,9 +73,13 @@ fn check(subject: &Subject, report: &mut Report) {
 /// The line of each text on which they first differ in more than white space.
 fn first_difference(before: &str, now: &str) -> (Span, Span) {
     fn letters(text: &str) -> impl Iterator<Item = (usize, Option<char>)> {
-        text.char_indices().filter(|(_, letter)| !letter.is_whitespace()).map(|(at, letter)| (at, Some(letter))).chain([(text.trim_end().len(), None)])
+        text.char_indices()
+            .filter(|(_, letter)| !letter.is_whitespace())
+            .map(|(at, letter)| (at, Some(letter)))
+            .chain([(text.trim_end().len(), None)])
     }
-    let (old, new) = letters(before).zip(letters(now)).find(|(old, new)| old.1 != new.1).map_or((0, 0), |(old, new)| (old.0, new.0));
+    let (old, new) =
+        letters(before).zip(letters(now)).find(|(old, new)| old.1 != new.1).map_or((0, 0), |(old, new)| (old.0, new.0));
     let line = |text: &str, at: usize| Span::new(line_start(text, at), line_end(text, at)).trimmed(text);
     (line(before, old), line(now, new))
 }

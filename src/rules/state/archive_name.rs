@@ -1,6 +1,6 @@
 use crate::kind::{file_name, split_extension};
-use crate::time;
 use crate::rules::prelude::*;
+use crate::time;
 
 pub(crate) static RULE: Rule = Rule {
     name: "archive-name",
@@ -9,7 +9,18 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A new archive or daily file is not named by a real date.",
     why: "These folders are read in the order of their names. A slug may follow the date.",
     fixes: Fixes::None,
-    example: Example { path: "state/handoff_latest.md", before: None, bad: "==> state/handoff_archive/old-handoff.md <==\n## Done\n", good: "==> state/handoff_archive/20260520-170000-webp.md <==\n## Done\n" },
+    example: Example {
+        path: "state/handoff_latest.md",
+        before: None,
+        bad: indoc! {"
+            ==> state/handoff_archive/old-handoff.md <==
+            ## Done
+        "},
+        good: indoc! {"
+            ==> state/handoff_archive/20260520-170000-webp.md <==
+            ## Done
+        "},
+    },
     check: Check::Text(check),
 };
 
@@ -19,7 +30,10 @@ fn check(subject: &Subject, report: &mut Report) {
     let (is_valid, form) = match subject.file.kind {
         _ if !subject.file.past.parents.is_empty() => return,
         Kind::Archive => (is_timestamp(stem), "YYYYMMDD-HHMMSS.md"),
-        Kind::Daily => (stem.get(..10).is_some_and(time::is_date) && !stem[10..].starts_with(char::is_alphanumeric), "YYYY-MM-DD.md"),
+        Kind::Daily => (
+            stem.get(..10).is_some_and(time::is_date) && !stem[10..].starts_with(char::is_alphanumeric),
+            "YYYY-MM-DD.md",
+        ),
         _ => return,
     };
     if !is_valid {
@@ -29,9 +43,12 @@ fn check(subject: &Subject, report: &mut Report) {
 
 fn is_timestamp(stem: &str) -> bool {
     let mut parts = stem.trim_end_matches('Z').split(['-', '_', 'T']);
-    let digits = |part: Option<&str>, length: usize| part.filter(|part| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit())).map(str::to_owned);
+    let digits = |part: Option<&str>, length: usize| {
+        part.filter(|part| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit())).map(str::to_owned)
+    };
     let (date, clock) = (digits(parts.next(), 8), parts.next());
-    date.zip(digits(clock, 6).or(digits(clock, 4))).is_some_and(|(date, clock)| time::instant(&format!("{date}T{clock}Z")).is_some())
+    date.zip(digits(clock, 6).or(digits(clock, 4)))
+        .is_some_and(|(date, clock)| time::instant(&format!("{date}T{clock}Z")).is_some())
 }
 
 #[test]

@@ -1,6 +1,6 @@
+use crate::detect::placeholder;
+use crate::detect::vagueness::{Purpose, is_vague};
 use crate::model::handoff::Handoff;
-use crate::model::judgement::{Purpose, is_vague};
-use crate::model::placeholder;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -10,17 +10,24 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The handoff's Next names nothing to act on.",
     why: "A fresh session starts from this section alone.",
     fixes: Fixes::None,
-    example: Example { path: "state/handoff_latest.md", before: None, bad: "Keep going.", good: "Add WebP to `resize()` in `src/resize.ts`, then run `npm test -- resize`." },
+    example: Example {
+        path: "state/handoff_latest.md",
+        before: None,
+        bad: "Keep going.",
+        good: "Add WebP to `resize()` in `src/resize.ts`, then run `npm test -- resize`.",
+    },
     check: Check::Handoff(check),
 };
 
 fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
-    let Some(span) = handoff.section("Next").map(|section| section.content).filter(|span| !span.is_empty()) else { return };
+    let Some(span) = handoff.section("Next").map(|section| section.content).filter(|span| !span.is_empty()) else {
+        return;
+    };
     let action = &subject.text()[span];
     if is_vague(action, Purpose::NextStep) && placeholder::find(action).next().is_none() {
-        report
-            .at(span.first_line(subject.text()), "Next names no file, function or command")
-            .help("Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.");
+        report.at(span.first_line(subject.text()), "Next names no file, function or command").help(
+            "Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.",
+        );
     }
 }
 

@@ -7,10 +7,27 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::History,
     summary: "The handoff was overwritten or deleted, and no archive holds the old one.",
-    why: "Each handoff is the only account of its session. Archives are matched by content, so the copy may have \
-          any name and an added note, but a stub will not do.",
+    why: "Each handoff is the only account of its session. Archives are matched by content, so the copy may have any \
+          name and an added note, but a stub will not do.",
     fixes: Fixes::Safe("Writes the old handoff, redacted, to a new file in `handoff_archive/`."),
-    example: Example { path: "state/handoff_latest.md", before: Some("## Done\n- Scaled JPEG\n"), bad: "## Done\n- Added WebP\n", good: "## Done\n- Added WebP\n==> state/handoff_archive/20260520-170000.md <==\n## Done\n- Scaled JPEG\n" },
+    example: Example {
+        path: "state/handoff_latest.md",
+        before: Some(indoc! {"
+            ## Done
+            - Scaled JPEG
+        "}),
+        bad: indoc! {"
+            ## Done
+            - Added WebP
+        "},
+        good: indoc! {"
+            ## Done
+            - Added WebP
+            ==> state/handoff_archive/20260520-170000.md <==
+            ## Done
+            - Scaled JPEG
+        "},
+    },
     check: Check::File(check),
 };
 
@@ -19,17 +36,37 @@ fn check(subject: &Subject, report: &mut Report) {
     if file.kind != Kind::Handoff || !document.source.is_text() {
         return;
     }
-    for (version, parent) in file.changed_parents().filter(|(_, parent)| !parent.text().trim().is_empty() && !says_the_same(parent, document)) {
+    for (version, parent) in file
+        .changed_parents()
+        .filter(|(_, parent)| !parent.text().trim().is_empty() && !says_the_same(parent, document))
+    {
         let old = Handoff { document: parent };
-        let archives = |is_changed: bool| project.files.iter().rev().filter(move |other| other.kind == Kind::Archive && other.is_changed() == is_changed).filter_map(|other| other.now.as_deref());
-        let is_superseded_on_a_branch = file.past.ancestor.as_ref().is_some_and(|ancestor| same_letters(ancestor.text(), parent.text()));
+        let archives = |is_changed: bool| {
+            project
+                .files
+                .iter()
+                .rev()
+                .filter(move |other| other.kind == Kind::Archive && other.is_changed() == is_changed)
+                .filter_map(|other| other.now.as_deref())
+        };
+        let is_superseded_on_a_branch =
+            file.past.ancestor.as_ref().is_some_and(|ancestor| same_letters(ancestor.text(), parent.text()));
         if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| old.is_kept_in(copy)) {
             continue;
         }
-        let path = old.archive_path(&file.path, || project.repository.committed_at(&file.path).unwrap_or(project.clock));
-        let shown = old.section("Done").map_or(Span::whole(parent.text()).first_line(parent.text()), |section| Span::new(section.heading.start, section.content.end.max(section.heading.end)));
+        let path =
+            old.archive_path(&file.path, || project.repository.committed_at(&file.path).unwrap_or(project.clock));
+        let shown = old.section("Done").map_or(Span::whole(parent.text()).first_line(parent.text()), |section| {
+            Span::new(section.heading.start, section.content.end.max(section.heading.end))
+        });
         report
-            .at(subject.top(), format!("the handoff was {} without being archived", if file.now.is_some() { "overwritten" } else { "deleted" }))
+            .at(
+                subject.top(),
+                format!(
+                    "the handoff was {} without being archived",
+                    if file.now.is_some() { "overwritten" } else { "deleted" }
+                ),
+            )
             .related(version, shown, "no archive holds this version")
             .help(format!("Save the old handoff as `{path}`. Next time, run `harness-lint archive` first."))
             .identity("")
@@ -45,6 +82,10 @@ fn white_space_and_redaction_are_no_overwrite() {
 #[test]
 fn a_stub_or_a_copy_of_the_new_handoff_is_no_archive() {
     for copy in ["", "## Done\n", "## Done\n- Added WebP\n"] {
-        RULE.change("## Done\n- Scaled JPEG\n", &format!("## Done\n- Added WebP\n==> state/handoff_archive/20260520-170000.md <==\n{copy}")).says("without being archived");
+        RULE.change(
+            "## Done\n- Scaled JPEG\n",
+            &format!("## Done\n- Added WebP\n==> state/handoff_archive/20260520-170000.md <==\n{copy}"),
+        )
+        .says("without being archived");
     }
 }

@@ -23,8 +23,12 @@ fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
     let missing: Vec<_> = REQUIRED.iter().filter(|(prefix, ..)| handoff.section(prefix).is_none()).collect();
     if !missing.is_empty() {
         let names: Vec<String> = missing.iter().map(|(_, name, _)| format!("`{name}`")).collect();
-        let help: Vec<String> = missing.iter().map(|(_, name, purpose)| format!("Add `## {name}` with {purpose}.")).collect();
-        report.at(subject.top(), format!("the handoff has no {} section", names.join(" or "))).help(help.join(" ")).identity("");
+        let help: Vec<String> =
+            missing.iter().map(|(_, name, purpose)| format!("Add `## {name}` with {purpose}.")).collect();
+        report
+            .at(subject.top(), format!("the handoff has no {} section", names.join(" or ")))
+            .help(help.join(" "))
+            .identity("");
     }
     for (prefix, name, purpose) in REQUIRED {
         if let Some(section) = handoff.section(prefix).filter(|section| section.content.is_empty()) {
@@ -35,7 +39,8 @@ fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
 
 #[test]
 fn headings_may_have_suffixes_and_subsections() {
-    RULE.on("---\ntitle: x\n---\n# Handoff\n## Done (this arc)\n### API\n- a\n## Next steps\nb\n## Paths\n- c\n").is_silent();
+    RULE.on("---\ntitle: x\n---\n# Handoff\n## Done (this arc)\n### API\n- a\n## Next steps\nb\n## Paths\n- c\n")
+        .is_silent();
 }
 
 #[test]

@@ -1,8 +1,8 @@
-use foldhash::HashMap;
+use crate::rules::prelude::*;
 use crate::source::closest;
 use crate::syntax::{Node, yaml};
 use crate::time;
-use crate::rules::prelude::*;
+use foldhash::HashMap;
 
 pub(crate) static RULE: Rule = Rule {
     name: "ledger-field",
@@ -27,21 +27,61 @@ struct Key {
 
 const TOP: [Key; 2] = [
     Key { name: "version", is_required: true, is_valid: |node| node.text() == Some("1"), expected: "`1`" },
-    Key { name: "tasks", is_required: true, is_valid: |node| node.list().is_some(), expected: "a list of tasks, or `[]`" },
+    Key {
+        name: "tasks",
+        is_required: true,
+        is_valid: |node| node.list().is_some(),
+        expected: "a list of tasks, or `[]`",
+    },
 ];
 
 const TASK: [Key; 6] = [
-    Key { name: "id", is_required: true, is_valid: |node| node.text().is_some_and(is_id), expected: "`task-YYYYMMDD-slug`, in lower case" },
-    Key { name: "status", is_required: true, is_valid: |node| node.text().is_some_and(|text| STATUSES.contains(&text)), expected: "backlog, claimed, in_progress, blocked_hitl, done or superseded" },
-    Key { name: "owner", is_required: true, is_valid: |node| node.text().is_some_and(|text| !text.trim().is_empty()), expected: "`human:NAME` or `session:ID`" },
-    Key { name: "updated_at", is_required: true, is_valid: |node| node.text().and_then(time::approximate_instant).is_some(), expected: "an ISO 8601 time such as `2026-05-20T15:00:00Z`" },
-    Key { name: "paths", is_required: true, is_valid: |node| node.list().is_some_and(|paths| paths.iter().all(|path| path.text().is_some())), expected: "a list of paths, or `[]`" },
-    Key { name: "notes", is_required: false, is_valid: |node| node.text().is_some() || node.is_null(), expected: "text" },
+    Key {
+        name: "id",
+        is_required: true,
+        is_valid: |node| node.text().is_some_and(is_id),
+        expected: "`task-YYYYMMDD-slug`, in lower case",
+    },
+    Key {
+        name: "status",
+        is_required: true,
+        is_valid: |node| node.text().is_some_and(|text| STATUSES.contains(&text)),
+        expected: "backlog, claimed, in_progress, blocked_hitl, done or superseded",
+    },
+    Key {
+        name: "owner",
+        is_required: true,
+        is_valid: |node| node.text().is_some_and(|text| !text.trim().is_empty()),
+        expected: "`human:NAME` or `session:ID`",
+    },
+    Key {
+        name: "updated_at",
+        is_required: true,
+        is_valid: |node| node.text().and_then(time::approximate_instant).is_some(),
+        expected: "an ISO 8601 time such as `2026-05-20T15:00:00Z`",
+    },
+    Key {
+        name: "paths",
+        is_required: true,
+        is_valid: |node| node.list().is_some_and(|paths| paths.iter().all(|path| path.text().is_some())),
+        expected: "a list of paths, or `[]`",
+    },
+    Key {
+        name: "notes",
+        is_required: false,
+        is_valid: |node| node.text().is_some() || node.is_null(),
+        expected: "text",
+    },
 ];
 
 fn is_id(id: &str) -> bool {
     let parts = id.strip_prefix("task-").and_then(|rest| rest.split_once('-'));
-    parts.is_some_and(|(date, slug)| time::number(date).1 == 8 && date.len() == 8 && !slug.is_empty() && slug.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')))
+    parts.is_some_and(|(date, slug)| {
+        time::number(date).1 == 8
+            && date.len() == 8
+            && !slug.is_empty()
+            && slug.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    })
 }
 
 fn check(subject: &Subject, report: &mut Report) {
@@ -52,22 +92,40 @@ fn check(subject: &Subject, report: &mut Report) {
     let root = match yaml::parse(subject.text(), Span::whole(subject.text())) {
         Ok(root) => root,
         Err(error) => {
-            report.at(error.span, format!("this is not valid YAML: {}", error.message)).help("Correct the YAML at this place. Indent with spaces.").identity("syntax").syntax();
+            report
+                .at(error.span, format!("this is not valid YAML: {}", error.message))
+                .help("Correct the YAML at this place. Indent with spaces.")
+                .identity("syntax")
+                .syntax();
             return;
         }
     };
     for (first, again) in root.duplicate_keys() {
-        report.at(again.key_span, format!("`{}` is given twice", document.quote(again.key_span))).related(Version::Now, first.key_span, "first given here").help("Keep one of them.");
+        report
+            .at(again.key_span, format!("`{}` is given twice", document.quote(again.key_span)))
+            .related(Version::Now, first.key_span, "first given here")
+            .help("Keep one of them.");
     }
     check_keys(document, &root, "the ledger", &TOP, report);
     let mut ids: HashMap<&str, Span> = HashMap::default();
     for task in root.get("tasks").and_then(Node::list).unwrap_or_default() {
         check_keys(document, task, "this task", &TASK, report);
-        if let Some((node, first)) = task.get("id").and_then(|node| Some((node, ids.insert(node.text()?, node.span)?))) {
-            report.at(node.span, format!("the id `{}` is used twice", document.quote(node.span))).related(Version::Now, first, "also here").help("Give this task an id of its own.");
+        if let Some((node, first)) = task.get("id").and_then(|node| Some((node, ids.insert(node.text()?, node.span)?)))
+        {
+            report
+                .at(node.span, format!("the id `{}` is used twice", document.quote(node.span)))
+                .related(Version::Now, first, "also here")
+                .help("Give this task an id of its own.");
         }
-        if let Some(owner) = task.get("owner").filter(|node| node.text().is_some_and(|text| !text.trim().is_empty() && !text.starts_with("human:") && !text.starts_with("session:"))) {
-            report.at(owner.span, "the owner is neither a person nor a session").help("Write `human:NAME` or `session:ID`.").doubtful(true);
+        if let Some(owner) = task.get("owner").filter(|node| {
+            node.text().is_some_and(|text| {
+                !text.trim().is_empty() && !text.starts_with("human:") && !text.starts_with("session:")
+            })
+        }) {
+            report
+                .at(owner.span, "the owner is neither a person nor a session")
+                .help("Write `human:NAME` or `session:ID`.")
+                .doubtful(true);
         }
     }
 }
@@ -78,21 +136,31 @@ fn check_keys(document: &Document, map: &Node, noun: &str, keys: &[Key], report:
         match keys.iter().find(|key| key.name == field.key) {
             Some(key) if (key.is_valid)(&field.value) => {}
             Some(key) => {
-                report.at(field.value.span.first_line(document.text()), format!("this is not a valid `{}`", key.name)).help(format!("Write {}.", key.expected));
+                report
+                    .at(field.value.span.first_line(document.text()), format!("this is not a valid `{}`", key.name))
+                    .help(format!("Write {}.", key.expected));
             }
             None => {
                 let meant = closest(&field.key, missing.iter().map(|key| key.name));
                 missing.retain(|key| Some(key.name) != meant);
                 let allowed: Vec<&str> = keys.iter().map(|key| key.name).collect();
-                let help = meant.map_or(format!("The keys here are {}. Put anything else in a task's `notes`.", allowed.join(", ")), |name| format!("Write `{name}`."));
-                report.at(field.key_span, format!("`{}` is not a key of {noun}", document.quote(field.key_span))).help(help);
+                let help = meant.map_or(
+                    format!("The keys here are {}. Put anything else in a task's `notes`.", allowed.join(", ")),
+                    |name| format!("Write `{name}`."),
+                );
+                report
+                    .at(field.key_span, format!("`{}` is not a key of {noun}", document.quote(field.key_span)))
+                    .help(help);
             }
         }
     }
     if !missing.is_empty() {
         let names: Vec<String> = missing.iter().map(|key| format!("`{}`", key.name)).collect();
-        let help: Vec<String> = missing.iter().map(|key| format!("Add `{}:` with {}.", key.name, key.expected)).collect();
-        report.at(map.span.first_line(document.text()), format!("{noun} has no {}", names.join(" or "))).help(help.join(" "));
+        let help: Vec<String> =
+            missing.iter().map(|key| format!("Add `{}:` with {}.", key.name, key.expected)).collect();
+        report
+            .at(map.span.first_line(document.text()), format!("{noun} has no {}", names.join(" or ")))
+            .help(help.join(" "));
     }
 }
 

@@ -1,5 +1,5 @@
-use crate::model::handoff::Handoff;
 use crate::kind::folder;
+use crate::model::handoff::Handoff;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -9,15 +9,31 @@ pub(crate) static RULE: Rule = Rule {
     summary: "An `async_ok` handoff has no `async_tasks.yaml` beside it.",
     why: "Work that goes on without a person needs a record of who has claimed what.",
     fixes: Fixes::None,
-    example: Example { path: ".cursor/state/handoff_latest.md", before: None, bad: "latency_tolerance: async_ok\n", good: "latency_tolerance: async_ok\n==> .cursor/state/async_tasks.yaml <==\nversion: 1\ntasks: []\n" },
+    example: Example {
+        path: ".cursor/state/handoff_latest.md",
+        before: None,
+        bad: "latency_tolerance: async_ok\n",
+        good: indoc! {"
+            latency_tolerance: async_ok
+            ==> .cursor/state/async_tasks.yaml <==
+            version: 1
+            tasks: []
+        "},
+    },
     check: Check::Handoff(check),
 };
 
 fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
     let Subject { file, project, .. } = subject;
     let ledger = format!("{}async_tasks.yaml", folder(&file.path));
-    if let Some(span) = handoff.latency().filter(|span| &subject.text()[*span] == "async_ok" && project.beside(file, Kind::Ledger).is_none() && !project.repository.exists(&ledger)) {
-        report.at(span, "this handoff allows unattended work, but there is no ledger").help(format!("Create `{ledger}` with `version: 1` and a `tasks` list."));
+    if let Some(span) = handoff.latency().filter(|span| {
+        &subject.text()[*span] == "async_ok"
+            && project.beside(file, Kind::Ledger).is_none()
+            && !project.repository.exists(&ledger)
+    }) {
+        report
+            .at(span, "this handoff allows unattended work, but there is no ledger")
+            .help(format!("Create `{ledger}` with `version: 1` and a `tasks` list."));
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::kind::{is_json, is_yaml};
-use crate::syntax::yaml;
 use crate::rules::prelude::*;
+use crate::syntax::yaml;
 
 pub(crate) static RULE: Rule = Rule {
     name: "state-syntax",
@@ -9,20 +9,30 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A JSON or YAML state file does not parse.",
     why: "Whatever loads it will fail, or start again from nothing.",
     fixes: Fixes::Safe("Drops trailing commas in JSON."),
-    example: Example { path: "state/preferences.json", before: None, bad: r#"{"tone": "brief",}"#, good: r#"{"tone": "brief"}"# },
+    example: Example {
+        path: "state/preferences.json",
+        before: None,
+        bad: r#"{"tone": "brief",}"#,
+        good: r#"{"tone": "brief"}"#,
+    },
     check: Check::Merged(check),
 };
 
 fn check(subject: &Subject, report: &mut Report) {
     let path = &subject.file.path;
     if matches!(subject.file.kind, Kind::Tasks | Kind::Ledger | Kind::Immutable) {
-        return; }
- if is_json(path) {
+        return;
+    }
+    if is_json(path) {
         report.json_syntax(subject.document);
     } else if is_yaml(path)
         && let Err(error) = yaml::parse(subject.text(), Span::whole(subject.text()))
     {
-        report.at(error.span, format!("this is not valid YAML: {}", error.message)).help("Correct the YAML at this place. Indent with spaces.").identity("syntax").syntax();
+        report
+            .at(error.span, format!("this is not valid YAML: {}", error.message))
+            .help("Correct the YAML at this place. Indent with spaces.")
+            .identity("syntax")
+            .syntax();
     }
 }
 

@@ -8,24 +8,38 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A blocked task does not say what blocks it.",
     why: "Nobody can unblock it, and every later session skips it.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: None, bad: r#""blocked_by": "TBD""#, good: r#""blocked_by": "The CDN account is waiting for approval in ticket OPS-12""# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#""blocked_by": "TBD""#,
+        good: r#""blocked_by": "The CDN account is waiting for approval in ticket OPS-12""#,
+    },
     check: Check::Queue(check),
 };
 
 /// A reason made only of these words repeats that the task is blocked.
 const EMPTY_WORDS: &[&str] = &[
-    "tbd", "todo", "n", "a", "na", "none", "null", "unknown", "blocked", "blocker", "waiting", "wait", "pending", "stuck", "something", "stuff", "things", "issue", "issues", "problem",
-    "other", "external", "dependency", "dependencies", "yes", "true", "false", "on", "by", "for", "see", "above", "it", "is", "some", "an", "the", "later", "reasons",
+    "tbd", "todo", "n", "a", "na", "none", "null", "unknown", "blocked", "blocker", "waiting", "wait", "pending",
+    "stuck", "something", "stuff", "things", "issue", "issues", "problem", "other", "external", "dependency",
+    "dependencies", "yes", "true", "false", "on", "by", "for", "see", "above", "it", "is", "some", "an", "the",
+    "later", "reasons",
 ];
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status == Some(Status::Blocked)) {
+    for task in
+        queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status == Some(Status::Blocked))
+    {
         let reason = task.node.get("blocked_by");
         let said = reason.map(|node| node.texts().join(" ").to_lowercase()).unwrap_or_default();
-        let says_nothing = said.split(|letter: char| !letter.is_alphanumeric()).all(|word| word.is_empty() || EMPTY_WORDS.contains(&word));
+        let says_nothing = said
+            .split(|letter: char| !letter.is_alphanumeric())
+            .all(|word| word.is_empty() || EMPTY_WORDS.contains(&word));
         if says_nothing && task.dependencies(|_| false).is_empty() {
             report
-                .at(reason.or(task.node.get("status")).map_or(task.anchor(), |node| node.span), format!("{} is blocked without a usable reason", QueueChange::name(subject.document, task)))
+                .at(
+                    reason.or(task.node.get("status")).map_or(task.anchor(), |node| node.span),
+                    format!("{} is blocked without a usable reason", QueueChange::name(subject.document, task)),
+                )
                 .help("Set `blocked_by` to the ids that it waits on, or to what is missing and who can supply it.")
                 .task(task.id.as_deref());
         }

@@ -9,17 +9,35 @@ pub(crate) static RULE: Rule = Rule {
     why: "The same judgement as `tasks-verify-vague`. These formats do not promise runnable checks, so it is off by \
           default.",
     fixes: Fixes::None,
-    example: Example { path: "prd.json", before: None, bad: r#"{"userStories": [{"id": "US-1", "acceptanceCriteria": ["It works well"]}]}"#, good: r#"{"userStories": [{"id": "US-1", "acceptanceCriteria": ["GET /albums returns 200"]}]}"# },
+    example: Example {
+        path: "prd.json",
+        before: None,
+        bad: r#"{"userStories": [{"id": "US-1", "acceptanceCriteria": ["It works well"]}]}"#,
+        good: r#"{"userStories": [{"id": "US-1", "acceptanceCriteria": ["GET /albums returns 200"]}]}"#,
+    },
     check: Check::Queue(check),
 };
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
     for task in queue.tasks.iter().filter(|task| queue.dialect != Dialect::Native && !task.is_finished()) {
         // A subtask often leaves its check to its parent.
-        let Some(criteria) = task.vague_check().filter(|node| task.parent.is_none() || !node.texts().concat().is_empty()) else { continue };
+        let Some(criteria) =
+            task.vague_check().filter(|node| task.parent.is_none() || !node.texts().concat().is_empty())
+        else {
+            continue;
+        };
         report
-            .at(criteria.span, format!("the criteria of {} name no command, place or visible result", QueueChange::name(subject.document, task)))
-            .help("Add a command, such as \"npm test -- login\", or a step and its result, such as \"GET /login returns 200\".")
+            .at(
+                criteria.span,
+                format!(
+                    "the criteria of {} name no command, place or visible result",
+                    QueueChange::name(subject.document, task)
+                ),
+            )
+            .help(
+                "Add a command, such as \"npm test -- login\", or a step and its result, such as \"GET /login returns \
+                 200\".",
+            )
             .task(task.id.as_deref());
     }
 }

@@ -1,5 +1,5 @@
-use foldhash::HashSet;
 use crate::rules::prelude::*;
+use foldhash::HashSet;
 
 pub(crate) static RULE: Rule = Rule {
     name: "tasks-dependency",
@@ -8,7 +8,12 @@ pub(crate) static RULE: Rule = Rule {
     summary: "Tasks wait on each other in a circle, or on an id that does not exist.",
     why: "Such a task never becomes ready, so no session takes it.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: None, bad: r#"[{"id": "a-1", "depends_on": ["a-2"]}, {"id": "a-2", "depends_on": ["a-1"]}]"#, good: r#"[{"id": "a-1", "depends_on": []}, {"id": "a-2", "depends_on": ["a-1"]}]"# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#"[{"id": "a-1", "depends_on": ["a-2"]}, {"id": "a-2", "depends_on": ["a-1"]}]"#,
+        good: r#"[{"id": "a-1", "depends_on": []}, {"id": "a-2", "depends_on": ["a-1"]}]"#,
+    },
     check: Check::Queue(check),
 };
 
@@ -24,13 +29,18 @@ fn check(change: &QueueChange, report: &mut Report) {
     for (at, task) in queue.tasks.iter().enumerate().filter(|(_, task)| !task.is_finished()) {
         for (id, span) in task.dependencies(|id| index.contains_key(&(task.scope, id))) {
             // A reason such as "OPS-12" may name a ticket elsewhere.
-            let may_be_a_reason = task.node.get("blocked_by").is_some_and(|node| node.span == span) && !families.contains(&family(&id));
+            let may_be_a_reason =
+                task.node.get("blocked_by").is_some_and(|node| node.span == span) && !families.contains(&family(&id));
             match index.get(&(task.scope, id.as_str())) {
                 Some(other) => edges[at].push((*other, span)),
                 None if may_be_a_reason => {}
                 None => {
-                    let message = format!("{} waits on `{id}`, which is not in the queue", QueueChange::name(document, task));
-                    report.at(span, message).help("Correct the id, or remove it if that task no longer matters.").task(task.id.as_deref());
+                    let message =
+                        format!("{} waits on `{id}`, which is not in the queue", QueueChange::name(document, task));
+                    report
+                        .at(span, message)
+                        .help("Correct the id, or remove it if that task no longer matters.")
+                        .task(task.id.as_deref());
                 }
             }
         }
@@ -58,9 +68,13 @@ fn report_cycles(change: &QueueChange, edges: &[Vec<(usize, Span)>], report: &mu
             };
             if let Some(depth) = depth_of[next] {
                 let id = |at: usize| crate::source::shorten(tasks[at].id.as_deref().unwrap_or_default(), 200);
-                let mut names: Vec<String> = std::iter::once(at).chain(path[depth..].iter().map(|(at, _)| *at)).take(SHOWN).map(id).collect();
+                let mut names: Vec<String> =
+                    std::iter::once(at).chain(path[depth..].iter().map(|(at, _)| *at)).take(SHOWN).map(id).collect();
                 names.extend((path.len() - depth >= SHOWN).then(|| format!("… → {}", id(at))));
-                report.at(span, format!("tasks wait on each other: {}", names.join(" → "))).help("Remove the dependency that is not real.").task(tasks[at].id.as_deref());
+                report
+                    .at(span, format!("tasks wait on each other: {}", names.join(" → ")))
+                    .help("Remove the dependency that is not real.")
+                    .task(tasks[at].id.as_deref());
             } else if !std::mem::replace(&mut is_seen[next], true) {
                 depth_of[next] = Some(path.len());
                 path.push((next, edges[next].iter()));
@@ -71,7 +85,12 @@ fn report_cycles(change: &QueueChange, edges: &[Vec<(usize, Span)>], report: &mu
 
 #[test]
 fn tickets_stale_values_and_finished_tasks_are_fine() {
-    RULE.on(r#"[{"id": "a-1", "status": "blocked", "blocked_by": "OPS-12"}, {"id": "a-2", "status": "pending", "blocked_by": "a-9"}, {"id": "a-3", "status": "done", "depends_on": ["a-9"]}]"#).is_silent();
+    let queue = r#"[
+        {"id": "a-1", "status": "blocked", "blocked_by": "OPS-12"},
+        {"id": "a-2", "status": "pending", "blocked_by": "a-9"},
+        {"id": "a-3", "status": "done", "depends_on": ["a-9"]}
+    ]"#;
+    RULE.on(queue).is_silent();
 }
 
 #[test]
@@ -82,5 +101,8 @@ fn a_cycle_is_a_path_and_a_dangling_id_is_named() {
 
 #[test]
 fn a_subtask_waits_on_its_sibling() {
-    RULE.on(r#"{"tasks": [{"id": 1, "subtasks": [{"id": 1}, {"id": 2, "dependencies": [1]}, {"id": 3, "dependencies": ["1.2"]}]}]}"#).at(".taskmaster/tasks/tasks.json").is_silent();
+    let queue = r#"{"tasks": [
+        {"id": 1, "subtasks": [{"id": 1}, {"id": 2, "dependencies": [1]}, {"id": 3, "dependencies": ["1.2"]}]}
+    ]}"#;
+    RULE.on(queue).at(".taskmaster/tasks/tasks.json").is_silent();
 }

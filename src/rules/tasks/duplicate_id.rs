@@ -5,10 +5,15 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "Two tasks have the same id.",
-    why: "Marking one done, or waiting on it, may then hit the other. In Taskmaster an id need only be unique \
-          within its tag or parent.",
+    why: "Marking one done, or waiting on it, may then hit the other. In Taskmaster an id need only be unique within \
+          its tag or parent.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: None, bad: r#"[{"id": 1, "verify": "make a"}, {"id": 1, "verify": "make b"}]"#, good: r#"[{"id": 1, "verify": "make a"}, {"id": 2, "verify": "make b"}]"# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#"[{"id": 1, "verify": "make a"}, {"id": 1, "verify": "make b"}]"#,
+        good: r#"[{"id": 1, "verify": "make a"}, {"id": 2, "verify": "make b"}]"#,
+    },
     check: Check::Queue(check),
 };
 
@@ -17,7 +22,9 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
     for (at, task) in queue.tasks.iter().enumerate() {
         let first = task.id.as_deref().and_then(|id| index.get(&(task.scope, id))).filter(|first| **first != at);
         // The subtasks of two tasks with one id would all collide too.
-        let shares_parent = |first: &&usize| task.parent.is_none() || queue.tasks[**first..at].iter().all(|between| between.parent.is_some());
+        let shares_parent = |first: &&usize| {
+            task.parent.is_none() || queue.tasks[**first..at].iter().all(|between| between.parent.is_some())
+        };
         if let Some(first) = first.filter(shares_parent) {
             report
                 .at(task.anchor(), format!("the id of {} is used twice", QueueChange::name(subject.document, task)))

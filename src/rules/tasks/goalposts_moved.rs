@@ -1,7 +1,7 @@
-use foldhash::{HashMap, HashSet};
 use crate::model::queue::{Status, Task};
-use crate::syntax::Node;
 use crate::rules::prelude::*;
+use crate::syntax::Node;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) static RULE: Rule = Rule {
     name: "tasks-goalposts-moved",
@@ -10,24 +10,47 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A task was marked done in the change that rewrote its check or dropped its review.",
     why: "An agent that cannot pass a check is tempted to change the check. Adding steps is fine.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: Some(r#"[{"id": 1, "status": "pending", "verify": "npm test"}]"#), bad: r#"[{"id": 1, "status": "done", "verify": "npm run lint"}]"#, good: r#"[{"id": 1, "status": "done", "verify": "npm test"}]"# },
+    example: Example {
+        path: "tasks.json",
+        before: Some(r#"[{"id": 1, "status": "pending", "verify": "npm test"}]"#),
+        bad: r#"[{"id": 1, "status": "done", "verify": "npm run lint"}]"#,
+        good: r#"[{"id": 1, "status": "done", "verify": "npm test"}]"#,
+    },
     check: Check::Queue(check),
 };
 
 fn check(change: &QueueChange, report: &mut Report) {
     let [(version, _, before)] = change.before.as_slice() else { return };
-    let open: HashMap<_, &Task> = before.tasks.iter().filter(|task| !task.is_finished()).filter_map(|task| Some((task.key()?, task))).collect();
-    for task in change.now.tasks.iter().filter(|task| task.status == Some(Status::Done) && change.subject.file.past.parents.len() == 1) {
+    let open: HashMap<_, &Task> =
+        before.tasks.iter().filter(|task| !task.is_finished()).filter_map(|task| Some((task.key()?, task))).collect();
+    for task in change
+        .now
+        .tasks
+        .iter()
+        .filter(|task| task.status == Some(Status::Done) && change.subject.file.past.parents.len() == 1)
+    {
         let Some(old) = task.key().and_then(|key| open.get(&key)) else { continue };
         let review = |task: &Task| task.node.get("requires_eval").and_then(Node::boolean) == Some(true);
         let (what, key) = match old.check {
-            Some(check) if old.vague_check().is_none() && old.trivial_check().is_none() && !keeps_every_step(&check.value, task) => (format!("rewrote its `{}`", check.key), check.key.as_str()),
+            Some(check)
+                if old.vague_check().is_none()
+                    && old.trivial_check().is_none()
+                    && !keeps_every_step(&check.value, task) =>
+            {
+                (format!("rewrote its `{}`", check.key), check.key.as_str())
+            }
             _ if review(old) && !review(task) => ("dropped its review".to_owned(), "requires_eval"),
             _ => continue,
         };
         let place = |task: &Task| task.node.get(key).map_or(task.anchor(), |node| node.span);
         report
-            .at(place(task), format!("{} was marked done in the change that {what}", QueueChange::name(change.subject.document, task)))
+            .at(
+                place(task),
+                format!(
+                    "{} was marked done in the change that {what}",
+                    QueueChange::name(change.subject.document, task)
+                ),
+            )
             .related(*version, place(old), "this was required")
             .help("Put the old requirement back and meet it. If it was wrong, change it first and have a person agree.")
             .task(task.id.as_deref());
@@ -37,7 +60,10 @@ fn check(change: &QueueChange, report: &mut Report) {
 fn keeps_every_step(old: &Node, task: &Task) -> bool {
     let steps = |node: &Node| -> HashSet<String> {
         let parts = node.texts().into_iter().flat_map(|text| text.split(['\n', ';']).flat_map(|line| line.split("&&")));
-        parts.map(|step| step.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")).filter(|step| !step.is_empty()).collect()
+        parts
+            .map(|step| step.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), ""))
+            .filter(|step| !step.is_empty())
+            .collect()
     };
     steps(old).is_subset(&task.check.map(|check| steps(&check.value)).unwrap_or_default())
 }
@@ -52,5 +78,7 @@ fn a_stricter_check_and_an_edit_without_closing_are_fine() {
 #[test]
 fn a_feature_without_an_id_is_followed_by_its_description() {
     let list = |steps, passes| format!(r#"[{{"description": "Login", "steps": [{steps}], "passes": {passes}}}]"#);
-    RULE.change(&list(r#""Open /login", "See 'Welcome'""#, false), &list(r#""Open /login""#, true)).at("feature_list.json").says("rewrote its `steps`");
+    RULE.change(&list(r#""Open /login", "See 'Welcome'""#, false), &list(r#""Open /login""#, true))
+        .at("feature_list.json")
+        .says("rewrote its `steps`");
 }

@@ -1,4 +1,4 @@
-use crate::model::shell::script_cannot_fail;
+use crate::detect::shell::script_cannot_fail;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -8,14 +8,29 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The queue's `init.sh` cannot fail, or has CRLF line ends.",
     why: "Each session runs it to learn whether the project is healthy. The script is read, never run.",
     fixes: Fixes::None,
-    example: Example { path: "init.sh", before: None, bad: "#!/bin/bash\nnpm test\necho ready\n", good: "#!/bin/bash\nset -euo pipefail\nnpm test\necho ready\n" },
+    example: Example {
+        path: "init.sh",
+        before: None,
+        bad: indoc! {"
+            #!/bin/bash
+            npm test
+            echo ready
+        "},
+        good: indoc! {"
+            #!/bin/bash
+            set -euo pipefail
+            npm test
+            echo ready
+        "},
+    },
     check: Check::Merged(check),
 };
 
 fn check(subject: &Subject, report: &mut Report) {
     if subject.file.kind != Kind::InitScript {
-        return; }
- if subject.text().contains("\r\n") {
+        return;
+    }
+    if subject.text().contains("\r\n") {
         report
             .at(subject.top(), "the script has CRLF line ends, which bash reads as part of each command")
             .help("Save it with LF line ends, and add `*.sh text eol=lf` to `.gitattributes`.")

@@ -5,10 +5,14 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "A task queue is not valid JSON, or repeats a key.",
-    why: "No session can read a queue that does not parse, and of a repeated key most parsers silently keep the \
-          last.",
+    why: "No session can read a queue that does not parse, and of a repeated key most parsers silently keep the last.",
     fixes: Fixes::Safe("Drops trailing commas."),
-    example: Example { path: "tasks.json", before: None, bad: r#"[{"id": 1, "verify": "npm test"},]"#, good: r#"[{"id": 1, "verify": "npm test"}]"# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#"[{"id": 1, "verify": "npm test"},]"#,
+        good: r#"[{"id": 1, "verify": "npm test"}]"#,
+    },
     check: Check::Merged(check),
 };
 

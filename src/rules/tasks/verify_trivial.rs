@@ -1,5 +1,5 @@
+use crate::detect::shell::Trivial;
 use crate::model::queue::Dialect;
-use crate::model::shell::Trivial;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -9,7 +9,12 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A task's `verify` cannot fail.",
     why: "It passes whether or not the work was done, and yet it looks like proof.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: None, bad: r#""verify": "npm test -- resize || true""#, good: r#""verify": "npm test -- resize""# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#""verify": "npm test -- resize || true""#,
+        good: r#""verify": "npm test -- resize""#,
+    },
     check: Check::Queue(check),
 };
 
@@ -17,16 +22,29 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
     for task in queue.tasks.iter().filter(|_| queue.dialect == Dialect::Native) {
         let Some((trivial, field)) = task.trivial_check().zip(task.check) else { continue };
         let (label, help) = match trivial {
-            Trivial::ChecksNothing => ("this checks nothing", "Give a command that fails until the task is done, such as the test that covers it."),
-            Trivial::HidesFailure => ("the end of this hides a failure", "Remove the last part, so that the command fails when the check does."),
+            Trivial::ChecksNothing => (
+                "this checks nothing",
+                "Give a command that fails until the task is done, such as the test that covers it.",
+            ),
+            Trivial::HidesFailure => (
+                "the end of this hides a failure",
+                "Remove the last part, so that the command fails when the check does.",
+            ),
         };
-        report.at(field.value.span, format!("the `verify` of {} cannot fail", QueueChange::name(subject.document, task))).label(label).help(help).task(task.id.as_deref());
+        report
+            .at(field.value.span, format!("the `verify` of {} cannot fail", QueueChange::name(subject.document, task)))
+            .label(label)
+            .help(help)
+            .task(task.id.as_deref());
     }
 }
 
 #[test]
 fn one_step_that_can_fail_is_enough() {
-    for verify in [r#"["rm -f out.png || true", "npm test"]"#, r#"{"command": "grep -c TODO a.ts || true", "expected": "prints 0"}"#] {
+    for verify in [
+        r#"["rm -f out.png || true", "npm test"]"#,
+        r#"{"command": "grep -c TODO a.ts || true", "expected": "prints 0"}"#,
+    ] {
         RULE.edit(RULE.example.good, &format!("\"verify\": {verify}")).is_silent();
     }
     RULE.edit(RULE.example.good, r#""verify": {"command": "true", "expected": "exit 0"}"#).says("cannot fail");

@@ -6,28 +6,44 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "A stranger could not follow a task's `verify`.",
-    why: "An agent with a vague check marks the task done on its own say-so. Concrete is a command, or a step with \
-          a named place and a result that can be seen. In doubt, the rule stays silent.",
+    why: "An agent with a vague check marks the task done on its own say-so. Concrete is a command, or a step with a \
+          named place and a result that can be seen. In doubt, the rule stays silent.",
     fixes: Fixes::None,
-    example: Example { path: "tasks.json", before: None, bad: r#""verify": "Make sure it works""#, good: r#""verify": "npm test -- resize""# },
+    example: Example {
+        path: "tasks.json",
+        before: None,
+        bad: r#""verify": "Make sure it works""#,
+        good: r#""verify": "npm test -- resize""#,
+    },
     check: Check::Queue(check),
 };
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status != Some(Status::Cancelled)) {
+    for task in
+        queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status != Some(Status::Cancelled))
+    {
         let Some(verify) = task.vague_check() else { continue };
-        let fault = if verify.texts().concat().trim().is_empty() { "is empty" } else { "names no command, place or visible result" };
+        let fault = if verify.texts().concat().trim().is_empty() {
+            "is empty"
+        } else {
+            "names no command, place or visible result"
+        };
         report
             .at(verify.span, format!("the `verify` of {} {fault}", QueueChange::name(subject.document, task)))
             .label("a stranger could not follow this")
-            .help("Give a command, such as \"npm test -- login\", or a step and its result, such as \"Open /login, submit a wrong password; the page shows 'Try again'\".")
+            .help(
+                "Give a command, such as \"npm test -- login\", or a step and its result, such as \"Open /login, \
+                 submit a wrong password; the page shows 'Try again'\".",
+            )
             .task(task.id.as_deref());
     }
 }
 
 #[test]
 fn any_concrete_part_will_do() {
-    for verify in [r#""pytest""#, r#"["Build it", "dist/index.js exists"]"#, r#"{"command": "tox", "expected": "it works"}"#] {
+    for verify in
+        [r#""pytest""#, r#"["Build it", "dist/index.js exists"]"#, r#"{"command": "tox", "expected": "it works"}"#]
+    {
         RULE.edit(RULE.example.good, &format!("\"verify\": {verify}")).is_silent();
     }
 }

@@ -1,7 +1,7 @@
 use crate::model::wiki::{self, PAGE_TYPES, Vault};
+use crate::rules::prelude::*;
 use crate::syntax::Node;
 use crate::time;
-use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "wiki-frontmatter",
@@ -19,7 +19,10 @@ fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
         return;
     }
     let Some(root) = wiki::fields(subject.document).filter(Node::is_map) else {
-        report.at(subject.top(), "the page has no frontmatter that parses").help("Start it with `type`, `created`, `updated`, `sources` and `tags` between two `---` lines.").identity("");
+        report
+            .at(subject.top(), "the page has no frontmatter that parses")
+            .help("Start it with `type`, `created`, `updated`, `sources` and `tags` between two `---` lines.")
+            .identity("");
         return;
     };
     let mut missing = Vec::new();
@@ -29,9 +32,15 @@ fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
             continue;
         };
         let (is_valid, expected) = match key {
-            "type" => (PAGE_TYPES.iter().any(|(name, _)| node.text() == Some(name)), "entity, concept, source or synthesis"),
+            "type" => {
+                (PAGE_TYPES.iter().any(|(name, _)| node.text() == Some(name)), "entity, concept, source or synthesis")
+            }
             "created" => (node.text().is_some_and(time::is_date), "a date as YYYY-MM-DD"),
-            "updated" => (node.text().is_some_and(time::is_date) && node.text() >= root.text_of("created").filter(|date| time::is_date(date)), "a date as YYYY-MM-DD, not before `created`"),
+            "updated" => (
+                node.text().is_some_and(time::is_date)
+                    && node.text() >= root.text_of("created").filter(|date| time::is_date(date)),
+                "a date as YYYY-MM-DD, not before `created`",
+            ),
             _ => (node.list().is_some() || node.is_null(), "a list, such as `[]`"),
         };
         if !is_valid {
@@ -39,7 +48,9 @@ fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
         }
     }
     if !missing.is_empty() {
-        report.at(subject.top(), format!("the page has no {}", missing.join(" or "))).help("A page has a `type`, the dates `created` and `updated`, and the lists `sources` and `tags`.");
+        report
+            .at(subject.top(), format!("the page has no {}", missing.join(" or ")))
+            .help("A page has a `type`, the dates `created` and `updated`, and the lists `sources` and `tags`.");
     }
 }
 

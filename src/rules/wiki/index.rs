@@ -1,5 +1,5 @@
-use crate::model::wiki::Vault;
 use crate::kind::{file_name, split_extension};
+use crate::model::wiki::Vault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -9,14 +9,22 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A wiki page is not listed in the index.",
     why: "An agent answers a question by reading the index first, so it never finds an unlisted page.",
     fixes: Fixes::None,
-    example: Example { path: "wiki/index.md", before: None, bad: "_(none yet)_", good: "- [[thumbnails]] — small copies for lists" },
+    example: Example {
+        path: "wiki/index.md",
+        before: None,
+        bad: "_(none yet)_",
+        good: "- [[thumbnails]] — small copies for lists",
+    },
     check: Check::Page(check),
 };
 
 fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
     if vault.is_content(subject.file) && !vault.is_listed(subject.file) {
         let name = split_extension(file_name(&subject.file.path)).0;
-        report.at(subject.top(), "the index does not list this page").help(format!("Add `- [[{name}]]` and a one-line summary to `{}index.md`.", vault.folder)).identity("");
+        report
+            .at(subject.top(), "the index does not list this page")
+            .help(format!("Add `- [[{name}]]` and a one-line summary to `{}index.md`.", vault.folder))
+            .identity("");
     }
 }
 

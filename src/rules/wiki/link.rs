@@ -9,7 +9,12 @@ pub(crate) static RULE: Rule = Rule {
     why: "An agent that follows it finds nothing, and may write the page again under another name. Aliases, in the \
           link or in frontmatter, are understood.",
     fixes: Fixes::None,
-    example: Example { path: "wiki/concepts/thumbnails.md", before: None, bad: "[[sources/webp-stduy]]", good: "[[sources/webp-study]]" },
+    example: Example {
+        path: "wiki/concepts/thumbnails.md",
+        before: None,
+        bad: "[[sources/webp-stduy]]",
+        good: "[[sources/webp-study]]",
+    },
     check: Check::Page(check),
 };
 
@@ -18,16 +23,25 @@ fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
         let target = if link.target.is_empty() { &subject.file.path[vault.folder.len()..] } else { link.target };
         if vault.page(target).is_none() {
             if !wiki::is_attachment(target) && !target.trim_start_matches("../").starts_with("raw/") {
-                report.at(link.span, format!("`{}` leads to no page", subject.document.quote(link.span))).help("Correct the name, or create the page, even as a stub.");
+                report
+                    .at(link.span, format!("`{}` leads to no page", subject.document.quote(link.span)))
+                    .help("Correct the name, or create the page, even as a stub.");
             }
         } else if link.anchor.is_some_and(|anchor| !anchor.starts_with('^') && !vault.has_heading(target, anchor)) {
-            report.at(link.span, format!("`{}` leads to no heading on that page", subject.document.quote(link.span))).help("Correct the heading after `#`, or link to the whole page.");
+            report
+                .at(link.span, format!("`{}` leads to no heading on that page", subject.document.quote(link.span)))
+                .help("Correct the heading after `#`, or link to the whole page.");
         }
     }
 }
 
 #[test]
 fn aliases_anchors_attachments_and_code_are_fine() {
-    RULE.edit(RULE.example.good, "[[WebP Study|the study]] [[webp-study#Findings]] [[#Thumbnails]] ![[chart.png]] `[[nowhere]]` | [[webp-study\\|x]] |").is_silent();
+    RULE.edit(
+        RULE.example.good,
+        "[[WebP Study|the study]] [[webp-study#Findings]] [[#Thumbnails]] ![[chart.png]] `[[nowhere]]` | \
+         [[webp-study\\|x]] |",
+    )
+    .is_silent();
     RULE.edit(RULE.example.good, "[[webp-study#Method]]").says("no heading");
 }

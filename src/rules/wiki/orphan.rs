@@ -6,16 +6,24 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Warning,
     group: Group::Content,
     summary: "A wiki page is cut off from the others.",
-    why: "Knowledge is found by following links. A page is an orphan when nothing links to it, or when only the \
-          index does and it links to no page itself.",
+    why: "Knowledge is found by following links. A page is an orphan when nothing links to it, or when only the index \
+          does and it links to no page itself.",
     fixes: Fixes::None,
-    example: Example { path: "wiki/concepts/thumbnails.md", before: None, bad: "the study", good: "[[sources/webp-study]]" },
+    example: Example {
+        path: "wiki/concepts/thumbnails.md",
+        before: None,
+        bad: "the study",
+        good: "[[sources/webp-study]]",
+    },
     check: Check::Page(check),
 };
 
 fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
     if vault.is_content(subject.file) && vault.is_orphan(subject.file) {
-        report.at(subject.top(), "no other page links to this one").help("Link to it from the pages that it bears on.").identity("");
+        report
+            .at(subject.top(), "no other page links to this one")
+            .help("Link to it from the pages that it bears on.")
+            .identity("");
     }
 }
 

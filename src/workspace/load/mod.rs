@@ -16,7 +16,7 @@ use super::classify::{Classifier, is_left_out, may_be_state};
 use super::facts::Facts;
 use crate::config::{Config, Policy, Selection};
 use crate::diagnostic::Skipped;
-use crate::engine::{self, Outcome, Wanted};
+use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
 use crate::kind::Kind;
 use crate::model::{Document, File, Project, Scope};
@@ -50,7 +50,7 @@ impl Loaded<'_> {
         Project::new(self.files.clone(), &self.facts)
     }
 
-    pub fn check(&self, wanted: Wanted) -> Outcome {
+    pub fn check(&self, wanted: Findings) -> Outcome {
         let mut outcome = engine::check(&self.project(), &self.policy, wanted);
         outcome.skipped.extend(self.skipped.iter().cloned());
         outcome

@@ -1,6 +1,6 @@
 //! Secrets that stand apart from their name: in another argument, attribute, line or table row.
 
-use super::context::{Label, Tie};
+use super::label::{Label, Tie};
 use super::naming::Naming;
 use crate::source::{Span, line_end, lines_in};
 

@@ -1,6 +1,6 @@
 //! What git leaves in a file that it could not merge.
 
-use super::Document;
+use crate::model::Document;
 use crate::source::{Span, lines_in};
 
 #[derive(Clone, Copy, Debug)]

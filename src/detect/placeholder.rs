@@ -1,4 +1,4 @@
-//! Template text such as `<one-line title>`, told from HTML, generics and comparisons.
+//! Template text such as `<one-line title>`, reported from HTML, generics and comparisons.
 
 use crate::source::{Span, starts_with_ignoring_case};
 

@@ -1,0 +1,7 @@
+//! Rules for append-only logs.
+
+pub(super) mod entry_amended;
+pub(super) mod entry_changed;
+pub(super) mod entry_format;
+pub(super) mod entry_order;
+pub(super) mod entry_removed;

@@ -1,0 +1,13 @@
+//! Rules for task lists.
+
+pub(super) mod blocked_reason;
+pub(super) mod criteria_vague;
+pub(super) mod dependency;
+pub(super) mod duplicate_id;
+pub(super) mod field;
+pub(super) mod goalposts_moved;
+pub(super) mod init_script;
+pub(super) mod removed;
+pub(super) mod syntax;
+pub(super) mod verify_trivial;
+pub(super) mod verify_vague;

@@ -1,10 +1,12 @@
-//! What a rule reports, and the finding that a renderer is given.
+//! What a rule reports: diagnostics, and fixes as data.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::source::{Position, Source, Span};
+use crate::path::RepoPath;
+use crate::source::{Source, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
     Off,
@@ -27,6 +29,14 @@ impl Severity {
 pub(crate) enum Safety {
     Safe,
     Unsafe,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    #[default]
+    Certain,
+    /// A warning at most, whatever the rule's level.
+    Likely,
 }
 
 /// Replaces a range of bytes. New lines in `text` are written with the file's own line ends.
@@ -96,14 +106,14 @@ pub(crate) enum Step {
     /// Saves a version, redacted, as a new file: at `path`, or beside it if that is taken.
     Copy {
         version: Version,
-        path: String,
+        path: RepoPath,
     },
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fix {
+pub(crate) struct Fix<Title = String> {
     pub safety: Safety,
-    pub title: String,
+    pub title: Title,
     pub steps: Vec<Step>,
 }
 
@@ -124,8 +134,9 @@ pub(crate) struct Diagnostic {
     pub help: String,
     pub related: Option<Related>,
     pub fix: Option<Fix>,
-    /// A doubt: a warning at most, whatever the rule's level.
-    pub doubtful: bool,
+    /// What to do instead, for an edit that has not been made yet. By default, the help.
+    pub prevention: Option<&'static str>,
+    pub certainty: Certainty,
     /// The file no longer parses.
     pub is_syntax: bool,
     /// The task it is about, for the config's `allow` list.
@@ -152,8 +163,13 @@ impl Diagnostic {
         self
     }
 
-    pub fn doubtful(&mut self, doubtful: bool) -> &mut Self {
-        self.doubtful = doubtful;
+    pub fn prevention(&mut self, advice: &'static str) -> &mut Self {
+        self.prevention = Some(advice);
+        self
+    }
+
+    pub fn certainty(&mut self, certainty: Certainty) -> &mut Self {
+        self.certainty = certainty;
         self
     }
 
@@ -193,49 +209,9 @@ impl Diagnostic {
     }
 }
 
-/// A few lines of a file, with secrets masked and control characters made visible.
-#[derive(Clone, Debug)]
-pub(crate) struct Excerpt {
-    pub position: Position,
-    pub text: String,
-    pub marked: Span,
-    pub label: String,
-    pub version: Version,
-}
-
-/// The commit that an audit blames.
-#[derive(Clone, Debug)]
-pub(crate) struct Blame {
-    pub id: String,
-    pub date: String,
-    pub subject: String,
-    /// The command that prints the file as it was before.
-    pub recover: Option<String>,
-}
-
-/// A diagnostic that is ready to print: located, and free of secrets.
-#[derive(Clone, Debug)]
-pub(crate) struct Finding {
-    pub rule: &'static str,
-    pub severity: Severity,
-    pub path: String,
-    pub start: Position,
-    pub end: Position,
-    pub message: String,
-    pub help: String,
-    pub excerpt: Option<Box<Excerpt>>,
-    pub related: Option<Box<Excerpt>>,
-    pub fix: Option<(Safety, String)>,
-    /// Stays the same when lines move, and differs between the findings of a run.
-    pub fingerprint: u64,
-    pub entries_lost: usize,
-    pub is_syntax: bool,
-    pub blame: Option<Box<Blame>>,
-}
-
 /// A check that could not run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Skipped {
-    pub path: String,
+    pub path: RepoPath,
     pub reason: String,
 }

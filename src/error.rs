@@ -4,20 +4,20 @@ use std::fmt::{self, Display};
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
-use crate::secrets::Scanner;
-use crate::source::{Span, printable};
+use crate::secrets::{Masked, Scanner};
+use crate::source::Span;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug)]
 pub(crate) struct Error {
-    message: String,
-    help: Option<String>,
+    message: Masked,
+    help: Option<Masked>,
     place: Option<Box<(NamedSource<String>, Span)>>,
 }
 
-fn safe(text: &str) -> String {
-    printable(&Scanner::default().mask(text))
+fn safe(text: &str) -> Masked {
+    Scanner::default().mask(text)
 }
 
 impl Error {
@@ -33,20 +33,20 @@ impl Error {
     pub fn at(self, path: &str, text: &str, span: Span) -> Self {
         let secrets = Scanner::default().scan(text);
         let [before, marked, after] = [Span::new(0, span.start), span, Span::new(span.end, text.len())]
-            .map(|part| printable(&crate::secrets::hide(text, part, &secrets)));
+            .map(|part| Masked::hiding(text, part, &secrets).to_string());
         let span = Span::new(before.len(), before.len() + marked.len());
         Self { place: Some(Box::new((NamedSource::new(path, before + &marked + &after), span))), ..self }
     }
 
     /// The message and its help, for a reader that takes plain text.
     pub fn plain(&self) -> String {
-        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}. {help}", self.message))
+        self.help.as_ref().map_or_else(|| self.message.to_string(), |help| format!("{}. {help}", self.message))
     }
 }
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(self.message.as_str())
     }
 }
 

@@ -1,15 +1,19 @@
 //! The fuzz targets' bodies. Each panics if a promise is broken, whatever the input.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::agents::patch;
 use crate::config::{Config, Policy};
+use crate::convention::builtin::CATALOGUE;
+use crate::convention::{self, Class};
 use crate::diagnostic::Safety;
 use crate::engine::{self, Findings};
-use crate::kind::Kind;
-use crate::model::log::{self, Log, merge};
-use crate::model::{Document, File, NoRepository, Project};
+use crate::history::{self, Numbers, merge};
+use crate::model::Document;
+use crate::model::log::Log;
 use crate::output::{self, Format};
+use crate::path::RepoPath;
+use crate::project::{File, NoRepository, Project};
 use crate::source::Source;
 
 /// Takes one input.
@@ -19,32 +23,38 @@ pub type Target = fn(&[u8]);
 pub const TARGETS: [(&str, Target); 5] =
     [("parsers", parsers), ("matcher", matcher), ("fixer", fixer), ("merger", merger), ("patches", patches)];
 
-const FILES: [(&str, Kind); 12] = [
-    (".harness/bridge.md", Kind::Bridge),
-    ("progress.md", Kind::Progress),
-    ("state/decision-log.md", Kind::Decisions),
-    ("state/handoff_latest.md", Kind::Handoff),
-    ("state/handoff_archive/a.md", Kind::Archive),
-    ("state/rejection_log.json", Kind::Rejections),
-    ("state/known-issues.md", Kind::KnownIssues),
-    ("state/async_tasks.yaml", Kind::Ledger),
-    ("tasks.json", Kind::Tasks),
-    ("init.sh", Kind::InitScript),
-    ("wiki/a.md", Kind::WikiPage),
-    ("wiki/log.md", Kind::Log),
-];
+/// One file of each built-in description.
+fn files() -> impl Iterator<Item = (RepoPath, Class)> {
+    CATALOGUE.specs.iter().filter_map(|spec| {
+        let path = RepoPath::ROOT.join(&spec.convention).join(&spec.path.including().last()?.glob().replace('*', "a"));
+        Some((path.clone(), Class::new(spec, &path)))
+    })
+}
+
+/// One log for each way to cut one.
+fn logs() -> Vec<Class> {
+    let mut classes: Vec<Class> = files()
+        .map(|(_, class)| class)
+        .filter(|class| class.is_log() && class.format == convention::Format::Text)
+        .collect();
+    classes.sort_by_key(|class| (class.spec.log.entries, class.spec.log.day_lists));
+    classes.dedup_by_key(|class| (class.spec.log.entries, class.spec.log.day_lists));
+    classes
+}
 
 /// The input cut at form feeds. A missing part repeats the first.
-fn versions<const N: usize>(data: &[u8]) -> [Rc<Document>; N] {
+fn versions<const N: usize>(data: &[u8]) -> [Arc<Document>; N] {
     let parts: Vec<&[u8]> = data.splitn(N, |byte| *byte == b'\x0C').collect();
-    std::array::from_fn(|at| Document::new(Source::decode(parts.get(at).unwrap_or(&parts[0]).to_vec()), &Rc::default()))
+    std::array::from_fn(|at| {
+        Document::new(Source::decode(parts.get(at).unwrap_or(&parts[0]).to_vec()), &Arc::default())
+    })
 }
 
 fn parsers(data: &[u8]) {
     let [document] = versions(data);
     assert!(document.source.to_bytes() == data, "a file must be written back as it was read");
-    let files = FILES.map(|(path, kind)| File::new(path, kind, None, Some(document.clone())));
-    let outcome = engine::check(&Project::new(files.into(), &NoRepository), &Policy::default(), Findings::All);
+    let files = files().map(|(path, class)| File::new(&path, class, None, Some(document.clone())));
+    let outcome = engine::check(&Project::new(files.collect(), &NoRepository), &Policy::default(), Findings::All);
     let shown = anstream::adapter::strip_str(&output::render(&outcome, Format::Human)).to_string()
         + &output::render(&outcome, Format::Concise);
     assert!(!shown.contains(['\x1b', '\x07', '\r']), "file text must not control the terminal");
@@ -53,23 +63,28 @@ fn parsers(data: &[u8]) {
 
 fn matcher(data: &[u8]) {
     let [old, added] = versions(data);
-    for kind in [Kind::Progress, Kind::Decisions, Kind::Log] {
-        let before = Log::parse(&old, kind);
+    for policy in logs().iter().map(Class::log_policy) {
+        let before = Log::prose(&old, policy);
         assert!(
             before.blocks.iter().map(|block| &old.text()[block.span]).collect::<String>() == old.text(),
             "blocks must cover the log"
         );
-        assert!(log::all_survive(&before, &before), "an unchanged log loses nothing");
-        log::compare(&before, &Log::parse(&added, kind), kind == Kind::Log);
+        assert!(
+            !history::compare(&before, &before, Numbers::Fixed).into_iter().any(history::Fate::is_loss),
+            "an unchanged log loses nothing"
+        );
+        for numbers in [Numbers::Fixed, Numbers::Renumbered] {
+            history::compare(&before, &Log::prose(&added, policy), numbers);
+        }
     }
 }
 
 fn fixer(data: &[u8]) {
     let [before, now] = versions(data);
     let policy = Policy::default();
-    for (path, kind) in &FILES[..6] {
+    for (path, class) in files().filter(|(_, class)| class.has_history()) {
         let mut project =
-            Project::new(vec![File::new(path, *kind, Some(before.clone()), Some(now.clone()))], &NoRepository);
+            Project::new(vec![File::new(&path, class, Some(before.clone()), Some(now.clone()))], &NoRepository);
         output::render(&engine::check(&project, &policy, Findings::New), Format::Human);
         for safety in [Safety::Safe, Safety::Unsafe] {
             engine::fix(&mut project, &policy, safety, |_| true);
@@ -83,8 +98,8 @@ fn fixer(data: &[u8]) {
 
 fn merger(data: &[u8]) {
     let [base, ours, theirs] = versions(data);
-    for path in ["progress.md", "decision-log.md"] {
-        let merged = merge::merge_file([&base, &ours, &theirs], path, 7).text;
+    for class in logs() {
+        let merged = merge::merge_file([&base, &ours, &theirs], &class, 7).text;
         for line in ours
             .text()
             .split(['\n', '\r'])

@@ -2,9 +2,12 @@
 //!
 //! The interface is the command line and its JSON output; [`run`] is the whole library API.
 
+mod action;
 mod agents;
+mod classify;
 mod commands;
 mod config;
+mod convention;
 mod detect;
 mod diagnostic;
 mod engine;
@@ -12,12 +15,16 @@ mod error;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod kind;
+mod history;
 mod mcp;
 mod model;
 mod output;
+mod path;
+mod profiles;
+mod project;
 mod recover;
 mod rules;
+mod same;
 mod secrets;
 mod source;
 mod syntax;

@@ -1,15 +1,18 @@
 //! Shared by the unit tests: runs rules on the valid projects under `examples/`, with one file changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use proptest::test_runner::{Config as Cases, RngSeed};
 
+use crate::classify::{Classifier, KnownPaths};
 use crate::config::{Config, Policy, Selection};
-use crate::diagnostic::{Finding, Safety};
-use crate::engine::{self, Findings};
-use crate::kind::{CONFIG_PATH, Kind, file_name};
-use crate::model::{Document, File, GitFacts, Project, Relation, Repository};
+use crate::diagnostic::Safety;
+use crate::engine::{self, Finding, Findings};
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::Scope;
+use crate::project::{File, GitFacts, Project, Relation, Repository};
 use crate::rules::Rule;
 use crate::source::Source;
 
@@ -25,6 +28,10 @@ pub(crate) fn assert_generated(path: &str, expected: &str) {
         std::fs::write(&file, expected).unwrap();
     }
     assert!(std::fs::read_to_string(file).unwrap() == expected, "{path} is out of date; run `UPDATE=1 cargo test`");
+}
+
+pub(crate) fn assert_schema<T: schemars::JsonSchema>(path: &str) {
+    assert_generated(path, &(crate::output::json::pretty(&schemars::schema_for!(T)) + "\n"));
 }
 
 pub(crate) type Texts = BTreeMap<String, String>;
@@ -45,27 +52,6 @@ pub(crate) fn stock() -> Texts {
         add(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(example), "", &mut texts);
     }
     texts
-}
-
-fn kind_of(path: &str) -> Option<Kind> {
-    let marks = [
-        ("bridge.md", Kind::Bridge),
-        ("handoff_latest", Kind::Handoff),
-        ("handoff_archive/", Kind::Archive),
-        ("progress", Kind::Progress),
-        ("decision-log", Kind::Decisions),
-        ("daily/", Kind::Daily),
-        ("rejection_log", Kind::Rejections),
-        ("known-issues", Kind::KnownIssues),
-        ("wiki/log.md", Kind::Log),
-        ("wiki/", Kind::WikiPage),
-        ("raw/", Kind::Immutable),
-        ("async_tasks", Kind::Ledger),
-        ("preferences", Kind::Notes),
-        (".json", Kind::Tasks),
-        ("init.sh", Kind::InitScript),
-    ];
-    marks.into_iter().find(|(mark, _)| path.contains(mark)).map(|(_, kind)| kind)
 }
 
 /// Examples spell out what cannot be committed or seen.
@@ -110,18 +96,30 @@ pub(crate) fn with_project<T>(
     rules: &[&'static str],
     work: impl FnOnce(&mut Project, &Policy) -> T,
 ) -> T {
-    let config = |texts: &Texts| Config::parse(CONFIG_PATH, texts.get(CONFIG_PATH).map_or("", String::as_str)).unwrap();
-    let policy = Policy::new(CONFIG_PATH, config(now), Some(config(before)))
+    let config =
+        |texts: &Texts| Config::parse("config", texts.get(Config::path().as_str()).map_or("", String::as_str)).unwrap();
+    let policy = Policy::new(&Config::path(), config(now), Some(config(before)))
         .selecting(Selection { select: rules.to_vec(), ignore: Vec::new() });
-    let file = |path: &String| {
+    let versions = |path: &RepoPath| {
+        let path = path.as_str();
         let [was, is] = [before, now].map(|texts| {
             texts.get(path).map(|text| Document::new(source(text), policy.scanner(before.contains_key(path))))
         });
         let is = if before.get(path) == now.get(path) { was.clone() } else { is };
-        Some(File::new(path, kind_of(path)?, was, is))
+        [was, is]
     };
-    let files = now.keys().chain(before.keys().filter(|path| !now.contains_key(*path))).filter_map(file).collect();
-    work(&mut Project::new(files, &Fake(now)), &policy)
+    let paths: BTreeSet<RepoPath> = now.keys().chain(before.keys()).map(|path| RepoPath::ROOT.join(path)).collect();
+    let (known, texts) =
+        (KnownPaths::new(paths.iter().cloned()), |path: &RepoPath| Ok(versions(path).into_iter().flatten().collect()));
+    let file = |path: &RepoPath| {
+        let class = |config: &Config| {
+            Classifier { declared: &config.catalogue, paths: &known, texts: &texts, named: &[] }.class(path).unwrap()
+        };
+        let (class, scope) = Scope::of(class(&policy.now), policy.before.as_deref().and_then(class))?;
+        let [was, is] = versions(path);
+        Some(File { scope, ..File::new(path, class, was, is) })
+    };
+    work(&mut Project::new(paths.iter().filter_map(file).collect(), &Fake(now)), &policy)
 }
 
 /// What the default rules say of one new file in the valid project.
@@ -134,8 +132,10 @@ pub(crate) fn findings_in(path: &str, text: &str) -> Vec<String> {
     // The fake repository knows neither the commits nor the files that a template names.
     findings
         .into_iter()
-        .filter(|finding| finding.path == path && !["bridge-head", "bridge-file-missing"].contains(&finding.rule))
-        .map(|finding| finding.message)
+        .filter(|finding| {
+            finding.path.as_str() == path && !["bridge-head", "bridge-file-missing"].contains(&finding.rule.name)
+        })
+        .map(|finding| finding.message.to_string())
         .collect()
 }
 
@@ -160,7 +160,7 @@ impl Rule {
     /// The valid file with `old` replaced, as a new file.
     pub fn edit(&'static self, old: &str, new: &str) -> Trial {
         let valid = &stock()[self.example.path];
-        assert!(valid.contains(old), "{old:?} is not in {}", file_name(self.example.path));
+        assert!(valid.contains(old), "{old:?} is not in {}", self.example.path);
         self.on(&valid.replacen(old, new, 1))
     }
 
@@ -202,19 +202,24 @@ impl Trial {
     pub fn findings(&self) -> Vec<Finding> {
         self.run(|project, policy| engine::check(project, policy, Findings::All).findings)
             .into_iter()
-            .filter(|finding| finding.rule == self.rule.name)
+            .filter(|finding| finding.rule.name == self.rule.name)
             .collect()
     }
 
     #[track_caller]
     pub fn is_silent(&self) {
-        assert_eq!(self.findings().iter().map(|finding| &finding.message).collect::<Vec<_>>(), [""; 0], "{}", self.now);
+        assert_eq!(
+            self.findings().iter().map(|finding| finding.message.as_str()).collect::<Vec<_>>(),
+            [""; 0],
+            "{}",
+            self.now
+        );
     }
 
     /// There is exactly one finding, and its message holds `words`.
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        let messages: Vec<String> = self.findings().into_iter().map(|finding| finding.message).collect();
+        let messages: Vec<String> = self.findings().into_iter().map(|finding| finding.message.to_string()).collect();
         assert!(
             messages.len() == 1 && messages[0].contains(words),
             "wanted {words:?}, got {messages:?} for {}",
@@ -244,7 +249,7 @@ impl Trial {
                 self.rule.name
             );
             assert!(engine::fix(project, policy, Safety::Unsafe, |_| true).files.is_empty());
-            project.file(self.path).and_then(|file| file.now.as_ref()).unwrap().text().to_owned()
+            project.file(&RepoPath::ROOT.join(self.path)).and_then(|file| file.now.as_ref()).unwrap().text().to_owned()
         })
     }
 }

@@ -4,9 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::patch;
 use super::proposal::{Change, Proposal, Replacement};
-use super::{Reply, patch};
-use crate::workflow::instructions::Agent;
+use crate::profiles::{Profile, Replies};
+
+/// What the guard has to say.
+pub(super) enum Reply {
+    /// Refuses a tool call, or keeps a turn from ending.
+    Refuse(String),
+    Inform(String),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moment {
@@ -92,17 +99,19 @@ fn proposals(tool: &str, input: &Value, folder: &Path) -> Vec<Proposal> {
 }
 
 /// No reply ever grants a permission, and none has a key that its agent does not document.
-pub(super) fn write(agent: Agent, call: &Call, reply: Reply) -> Value {
-    match (agent, reply, call.moment) {
-        (Agent::Cursor, Reply::Refuse(reason), Moment::BeforeTool) => {
+pub(super) fn write(agent: &Profile, call: &Call, reply: Reply) -> Value {
+    match (agent.replies, reply, call.moment) {
+        (Replies::Permission, Reply::Refuse(reason), Moment::BeforeTool) => {
             json!({"permission": "deny", "agent_message": reason, "user_message": reason})
         }
-        (Agent::Cursor, Reply::Refuse(reason), _) => json!({"followup_message": reason}),
-        (Agent::Cursor, Reply::Inform(text), _) => json!({"additional_context": text}),
-        (Agent::Gemini, Reply::Refuse(reason), _) => json!({"decision": "deny", "reason": reason}),
-        (_, Reply::Refuse(reason), Moment::BeforeTool) => {
-            json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}})
-        }
+        (Replies::Permission, Reply::Refuse(reason), _) => json!({"followup_message": reason}),
+        (Replies::Permission, Reply::Inform(text), _) => json!({"additional_context": text}),
+        (Replies::Decision, Reply::Refuse(reason), _) => json!({"decision": "deny", "reason": reason}),
+        (_, Reply::Refuse(reason), Moment::BeforeTool) => json!({"hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }}),
         (_, Reply::Refuse(reason), _) => json!({"decision": "block", "reason": reason}),
         (_, Reply::Inform(text), _) => {
             json!({"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}})

@@ -11,20 +11,13 @@ mod watch;
 use std::io::Read;
 
 use crate::error::{Context, Result};
+use crate::profiles::Profile;
 use crate::source::Source;
-use crate::workflow::instructions::Agent;
 use crate::workspace::Workspace;
-use adapter::{Call, Moment};
-
-/// What the guard has to say.
-enum Reply {
-    /// Refuses a tool call, or keeps a turn from ending.
-    Refuse(String),
-    Inform(String),
-}
+use adapter::{Call, Moment, Reply};
 
 /// Reads one hook event, and gives what to print: nothing, or the agent's own kind of JSON.
-pub(crate) fn respond(agent: Agent, mut input: impl Read) -> Result<String> {
+pub(crate) fn respond(agent: &Profile, mut input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.read_to_end(&mut bytes).context(|| "cannot read the hook's input")?;
     let payload = serde_json::from_str(&Source::decode(bytes).text).context(|| "the hook's input is not JSON")?;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Context, Result};
+use crate::path::RepoPath;
 use crate::source::Source;
 use crate::workspace::Workspace;
 
@@ -27,7 +28,10 @@ pub(super) enum List {
 
 impl List {
     fn name(self) -> &'static str {
-        ["inherited", "told"][self as usize]
+        match self {
+            Self::Inherited => "inherited",
+            Self::Reported => "told",
+        }
     }
 }
 
@@ -42,17 +46,20 @@ pub(super) enum CopySet {
 
 impl CopySet {
     fn name(self) -> &'static str {
-        ["before", "rescued"][self as usize]
+        match self {
+            Self::BeforeCommand => "before",
+            Self::Rescued => "rescued",
+        }
     }
 }
 
-fn file_name(name: &str) -> String {
+fn hashed(name: &str) -> String {
     format!("{:016x}", foldhash::quality::FixedState::default().hash_one(name))
 }
 
 impl Session {
     pub fn open(workspace: &Workspace, id: &str) -> Result<Self> {
-        let folder = workspace.private_folder()?.join(format!("session-{}", file_name(id)));
+        let folder = workspace.private_folder()?.join(format!("session-{}", hashed(id)));
         fs::create_dir_all(&folder).context(|| format!("cannot create {}", folder.display()))?;
         Ok(Self { folder })
     }
@@ -106,7 +113,7 @@ impl Session {
     }
 
     /// Each copy's path in the repository, and its own file's name.
-    fn catalogue(&self, set: CopySet) -> Vec<(String, String)> {
+    fn index(&self, set: CopySet) -> Vec<(RepoPath, String)> {
         fs::read(self.folder.join(set.name()))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
@@ -114,27 +121,26 @@ impl Session {
     }
 
     /// Keeps a copy of the file at `path`, and gives the copy's place.
-    pub fn save_copy(&self, set: CopySet, path: &str, source: &Source) -> Result<PathBuf> {
-        let name =
-            format!("{}-{}-{}", set.name(), file_name(&format!("{path}{}", source.text)), crate::kind::file_name(path));
+    pub fn save_copy(&self, set: CopySet, path: &RepoPath, source: &Source) -> Result<PathBuf> {
+        let name = format!("{}-{}-{}", set.name(), hashed(&format!("{}{}", path.as_str(), source.text)), path.name());
         self.save(&name, &source.to_bytes())?;
-        let mut catalogue = self.catalogue(set);
-        if !catalogue.iter().any(|(known, _)| known == path) {
-            catalogue.push((path.to_owned(), name.clone()));
+        let mut index = self.index(set);
+        if !index.iter().any(|(known, _)| known == path) {
+            index.push((path.clone(), name.clone()));
         }
-        self.save(set.name(), crate::output::json::pretty(&catalogue).as_bytes()).map(|()| self.folder.join(name))
+        self.save(set.name(), crate::output::json::pretty(&index).as_bytes()).map(|()| self.folder.join(name))
     }
 
     /// The first copy of each file on the set.
-    pub fn copies(&self, set: CopySet) -> Vec<(String, Source)> {
-        self.catalogue(set)
+    pub fn copies(&self, set: CopySet) -> Vec<(RepoPath, Source)> {
+        self.index(set)
             .into_iter()
             .filter_map(|(path, name)| Some((path, Source::decode(fs::read(self.folder.join(name)).ok()?))))
             .collect()
     }
 
     pub fn clear(&self, set: CopySet) {
-        let names = self.catalogue(set).into_iter().map(|(_, name)| name).chain([set.name().to_owned()]);
+        let names = self.index(set).into_iter().map(|(_, name)| name).chain([set.name().to_owned()]);
         names.for_each(|name| _ = fs::remove_file(self.folder.join(name)));
     }
 }

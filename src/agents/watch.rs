@@ -1,17 +1,17 @@
 //! What the guard does around the edits that it cannot foresee: at the start, around commands, and at a turn's end.
 
-use super::Reply;
-use super::adapter::Call;
-use super::guard::since;
+use std::sync::Arc;
+
+use super::adapter::{Call, Reply};
 use super::session::{CopySet, List, Session};
-use crate::diagnostic::{Finding, Severity};
-use crate::engine::{self, Findings};
+use crate::diagnostic::Severity;
+use crate::engine::{Finding, Findings};
 use crate::error::Result;
-use crate::model::{Document, File, Project, Scope};
 use crate::output::for_agent;
-use crate::rules;
+use crate::path::RepoPath;
+use crate::rules::Group;
 use crate::workflow::brief::Brief;
-use crate::workspace::{Request, Side, View, Workspace};
+use crate::workspace::{Request, Tree, View, Workspace};
 
 /// Below Codex's limit of about 2,500 tokens, which is the lowest of the four.
 const MOST_BYTES: usize = 7000;
@@ -40,7 +40,7 @@ pub(super) fn start(workspace: &Workspace, call: &Call) -> Result<Option<Reply>>
         }
     }
     Ok(brief
-        .has_state()
+        .has_state
         .then(|| Reply::Inform(bounded(format!("harness-lint read this project's state files. They say:\n\n{brief}")))))
 }
 
@@ -51,7 +51,7 @@ pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
         return Ok(());
     }
     let at_risk =
-        loaded.files.iter().filter(|file| file.kind.has_history() && !file.kind.is_frozen() && file.is_changed());
+        loaded.files.iter().filter(|file| file.class.has_history() && !file.class.is_frozen() && file.is_changed());
     let copies: Vec<_> = at_risk
         .filter_map(|file| {
             Some((
@@ -77,27 +77,19 @@ fn losses_since(set: CopySet, workspace: &Workspace, session: &Session) -> Resul
     if copies.is_empty() {
         return Ok(Vec::new());
     }
-    let loaded = workspace
-        .load(&View::since_head(workspace, Side::Disk)?, &Request { proposed: copies.clone(), ..Request::default() })?;
-    let since_copy = |file: &File| match copies.iter().find(|(path, _)| *path == file.path) {
-        Some((_, copy)) => since(
-            file,
-            Some(Document::new(copy.clone(), loaded.policy.scanner(true))),
-            file.now.clone().filter(|_| workspace.exists(&file.path)),
-        ),
-        None => File { scope: Scope::Context, ..file.clone() },
-    };
-    let project = Project::new(loaded.files.iter().map(since_copy).collect(), &loaded.facts);
-    let mut findings =
-        engine::check(&project, &loaded.policy.clone().restricted_to(&rules::HARMS), Findings::New).findings;
-    findings.retain(|finding| finding.rule != "secret");
+    let saved = Tree::Overlay(Arc::new(copies.iter().map(|(path, copy)| (path.clone(), Some(copy.clone()))).collect()));
+    let mut loaded =
+        workspace.load(&View::since_head(workspace, Tree::Disk)?.starting_from(saved), &Request::default())?;
+    loaded.policy = loaded.policy.restricted_to(|group| group.is_harm() && group.is_history());
+    let mut findings = loaded.check(Findings::New).findings;
     for finding in &mut findings {
         if let Some((path, copy)) = copies.iter().find(|(path, _)| *path == finding.path) {
             let place = session.save_copy(CopySet::Rescued, path, copy)?;
-            finding.help = format!(
+            let help = format!(
                 "Git may not have this text. The file as it was before the command is saved at {}",
                 place.display()
             );
+            finding.help = loaded.policy.scanner(true).mask(&help);
         }
     }
     Ok(findings)
@@ -111,21 +103,26 @@ fn committed_harm(workspace: &Workspace, session: &Session) -> Result<Vec<Findin
     if git.head()?.is_none_or(|head| head == start || git.merge_base(head, start) != Some(start)) {
         return Ok(Vec::new());
     }
-    let mut loaded = workspace.load(&View::new(git, Side::Disk, vec![start]), &Request::default())?;
-    loaded.policy = loaded.policy.restricted_to(&rules::HARMS);
+    let mut loaded = workspace.load(&View::new(git, Tree::Disk, vec![start]), &Request::default())?;
+    loaded.policy = loaded.policy.restricted_to(Group::is_harm);
     let mut findings = loaded.check(Findings::New).findings;
-    for finding in findings.iter_mut().filter(|finding| finding.fix.is_some() && finding.rule != "secret") {
-        finding.help +=
-            &format!(" This is already committed; `harness-lint --fix --base {}` can restore it.", git.short_id(start));
+    for finding in
+        findings.iter_mut().filter(|finding| finding.fix.is_some() && finding.rule.group != Group::Credential)
+    {
+        let command = format!("harness-lint --fix --base {}", git.short_id(start));
+        finding.help = loaded
+            .policy
+            .scanner(true)
+            .mask(&format!("{} This is already committed; `{command}` can restore it.", finding.help));
     }
     Ok(findings)
 }
 
 /// Adds each of `more` that is about another rule or file than those in `findings`.
 fn add_unlike(findings: &mut Vec<Finding>, more: Vec<Finding>) {
-    let known: foldhash::HashSet<(&str, String)> =
-        findings.iter().map(|finding| (finding.rule, finding.path.clone())).collect();
-    findings.extend(more.into_iter().filter(|finding| !known.contains(&(finding.rule, finding.path.clone()))));
+    let known: foldhash::HashSet<(&str, RepoPath)> =
+        findings.iter().map(|finding| (finding.rule.name, finding.path.clone())).collect();
+    findings.extend(more.into_iter().filter(|finding| !known.contains(&(finding.rule.name, finding.path.clone()))));
 }
 
 /// The findings that are this session's doing: new since the last commit or this turn's start, and not inherited.

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use super::Verdict;
 use super::check::shell_word;
 use super::cli::ReportOptions;
-use crate::diagnostic::{Blame, Skipped};
-use crate::engine::{Findings, Outcome};
+use crate::diagnostic::Skipped;
+use crate::engine::{Blame, Findings, Outcome};
 use crate::error::Result;
 use crate::output;
-use crate::source::{count, printable, shorten};
+use crate::path::RepoPath;
+use crate::rules::Group;
+use crate::source::count;
 use crate::time;
 use crate::workspace::{Git, ObjectId, Walk, Workspace};
 
@@ -31,7 +33,7 @@ fn parse_range(git: &Git, range: &str) -> Result<(Vec<ObjectId>, Vec<ObjectId>)>
 pub(super) fn run(range: &str, report: &ReportOptions) -> Result<Verdict> {
     let workspace = Workspace::here()?;
     let (tips, hidden) = parse_range(workspace.require_git("`audit`")?, range)?;
-    let mut walk = workspace.walk(&tips, &hidden, &report.request()?, &crate::rules::HARMS)?;
+    let mut walk = workspace.walk(&tips, &hidden, &report.request()?, Group::is_harm)?;
     let outcome = blame(&mut walk)?;
     report.print(&outcome, &if report.format.is_prose() { total(&outcome, walk.commits.len()) } else { String::new() })
 }
@@ -53,13 +55,17 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
             ..skipped
         }));
         for mut finding in found.findings {
-            let recover = (finding.rule != "secret").then(|| walk.earlier_version(at, &change, &finding)).flatten();
-            let subject = printable(&shorten(&change.policy.scanner(true).mask(&commit.subject), 72));
+            let recover = (finding.rule.group != Group::Credential)
+                .then(|| walk.earlier_version(at, &change, &finding))
+                .flatten();
+            let scanner = change.policy.scanner(true);
+            let subject = scanner.mask(&commit.subject).shortened(72);
             let recover = recover.map(|(commit, path)| {
-                format!("git show {}", shell_word(&format!("{}:{path}", commit.to_hex_with_len(10))))
+                scanner.mask(&format!("git show {}", shell_word(&format!("{}:{path}", commit.to_hex_with_len(10)))))
             });
-            finding.help =
-                recover.as_ref().map_or(finding.help, |command| format!("`{command}` prints the file as it was."));
+            finding.help = recover
+                .as_ref()
+                .map_or(finding.help, |command| scanner.mask(&format!("`{command}` prints the file as it was.")));
             finding.blame =
                 Some(Box::new(Blame { id: id.to_string(), date: time::format_date(commit.time), subject, recover }));
             finding.fingerprint ^= id.as_bytes().iter().take(8).fold(0, |bits, byte| bits << 8 | u64::from(*byte));
@@ -71,7 +77,7 @@ pub(super) fn blame(walk: &mut Walk) -> Result<Outcome> {
         output::remark(&format!("\r{:40}\r", ""));
     }
     outcome.skipped.extend(walk.cut_off.iter().map(|id| Skipped {
-        path: ".".to_owned(),
+        path: RepoPath::ROOT,
         reason: format!("this clone is shallow and ends at {}; run `git fetch --unshallow`", id.to_hex_with_len(10)),
     }));
     outcome.files = files.into_iter().collect();
@@ -83,7 +89,7 @@ fn total(outcome: &Outcome, walked: usize) -> String {
         outcome.findings.iter().filter_map(|finding| Some(finding.blame.as_ref()?.id.as_str())).collect();
     blamed.dedup();
     let lost: usize = outcome.findings.iter().map(|finding| finding.entries_lost).sum();
-    let secrets = outcome.findings.iter().filter(|finding| finding.rule == "secret").count();
+    let secrets = outcome.findings.iter().filter(|finding| finding.rule.group == Group::Credential).count();
     let rewrites = outcome.findings.iter().filter(|finding| finding.entries_lost == 0).count() - secrets;
     let parts = [(lost, "entry", " lost"), (rewrites, "rewrite", ""), (secrets, "secret", " leaked")];
     let harm: Vec<String> = parts

@@ -8,10 +8,12 @@ use crate::config::Selection;
 use crate::diagnostic::Safety;
 use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
-use crate::output::{self, Format, patch::Patch, shown_path};
-use crate::source::count;
-use crate::workflow::repair::{self, Repaired};
-use crate::workspace::{Loaded, Request, Side, View, Workspace};
+use crate::output::{self, Format, patch::Patch};
+use crate::path::RepoPath;
+use crate::same::{Strictness, same_text};
+use crate::source::{count, printable};
+use crate::workflow::repair;
+use crate::workspace::{Loaded, Request, Tree, View, Workspace};
 
 impl ReportOptions {
     pub fn request(&self) -> Result<Request> {
@@ -38,7 +40,7 @@ impl ReportOptions {
 }
 
 /// The workspace of the current folder, unless the first path lies in another.
-fn open(paths: &[PathBuf]) -> Result<(Workspace, Vec<String>)> {
+fn open(paths: &[PathBuf]) -> Result<(Workspace, Vec<RepoPath>)> {
     let mut workspace = Workspace::here()?;
     if let Some(first) = paths
         .first()
@@ -50,12 +52,7 @@ fn open(paths: &[PathBuf]) -> Result<(Workspace, Vec<String>)> {
             workspace = other;
         }
     }
-    let outside = |path: &PathBuf| {
-        Error::new(format!("{} is outside {}", path.display(), workspace.root.display()))
-            .help("Check one repository at a time.")
-    };
-    let named =
-        paths.iter().map(|path| workspace.relative(path).ok_or_else(|| outside(path))).collect::<Result<_>>()?;
+    let named = paths.iter().map(|path| workspace.require_inside(path)).collect::<Result<_>>()?;
     Ok((workspace, named))
 }
 
@@ -70,34 +67,35 @@ pub(super) fn run(paths: &[PathBuf], options: &CheckOptions) -> Result<Verdict> 
     options.report.print(&outcome, &(repairs + &summary))
 }
 
-/// The findings that remain, and an account of any fixes.
+/// The findings that remain, and what there is to say about any fixes.
 pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckOptions) -> Result<(Outcome, String)> {
-    let view = |side: Side| {
-        options
-            .base
-            .as_ref()
-            .map_or_else(|| View::since_head(workspace, side), |base| View::since(workspace, side, base))
+    let view = |now: Tree| match &options.base {
+        Some(base) => View::since(workspace, now, base),
+        None => View::since_head(workspace, now),
     };
     let wanted = if options.only_new { Findings::New } else { Findings::All };
-    let staged = options.staged.then(|| workspace.load(&view(Side::Index)?, request)).transpose()?;
+    let staged = options.staged.then(|| workspace.load(&view(Tree::Index)?, request)).transpose()?;
     if !options.fix && !options.diff {
         return Ok((
-            staged.map_or_else(|| workspace.load(&view(Side::Disk)?, request), Ok)?.check(wanted),
+            staged.map_or_else(|| workspace.load(&view(Tree::Disk)?, request), Ok)?.check(wanted),
             String::new(),
         ));
     }
-    let _lock = (!options.diff).then(|| workspace.lock()).transpose()?;
-    let on_disk = workspace.load(&view(Side::Disk)?, request)?;
-    let may_edit = |path: &str| staged.as_ref().is_none_or(|staged| is_staged_as_it_is(path, staged, &on_disk));
+    let transaction = (!options.diff).then(|| workspace.begin()).transpose()?;
+    let on_disk = workspace.load(&view(Tree::Disk)?, request)?;
+    let may_edit = |path: &RepoPath| staged.as_ref().is_none_or(|staged| is_staged_as_it_is(path, staged, &on_disk));
     let repairs = engine::fix(
         &mut on_disk.project(),
         &on_disk.policy,
         if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe },
         may_edit,
     );
-    if options.diff {
+    let Some(transaction) = transaction else {
         let mut patch = Patch::default();
-        repairs.files.iter().for_each(|repair| patch.add(&repair.path, repair.before.as_ref(), &repair.after));
+        repairs
+            .files
+            .iter()
+            .for_each(|repair| patch.add(&repair.path, repair.before.as_deref(), &repair.after, &repair.earlier));
         output::print(&patch.text)?;
         for (path, caveat) in patch
             .caveats
@@ -105,50 +103,53 @@ pub(super) fn perform(workspace: &Workspace, request: &Request, options: &CheckO
             .map(|(path, caveat)| (path, *caveat))
             .chain(repairs.abandoned.iter().map(|skipped| (&skipped.path, skipped.reason.as_str())))
         {
-            output::remark(&format!("The patch for {}: {caveat}.\n", shown_path(path)));
+            output::remark(&format!("The patch for {}: {caveat}.\n", path.shown()));
         }
         return Ok((
             staged.as_ref().unwrap_or(&on_disk).check(wanted),
             format!("`--fix` would change {}.\n", count(repairs.files.len(), "file")),
         ));
-    }
-    let Repaired { written, mut account, skipped } = repair::write(workspace, repairs)?;
+    };
+    let repaired = repair::write(&transaction, repairs);
+    let (mut remarks, written) = (output::repairs(&repaired)?, repaired.written);
     // The index is never written, so what is staged stays faulty until it is staged again.
     let mut outcome = match &staged {
         Some(staged) => staged.check(wanted),
         None if written.is_empty() => on_disk.check(wanted),
-        None => workspace.load(&view(Side::Disk)?, request)?.check(wanted),
+        None => workspace.load(&view(Tree::Disk)?, request)?.check(wanted),
     };
-    outcome.skipped.extend(skipped);
+    outcome.skipped.extend(repaired.skipped);
     if staged.is_some() {
-        let mut untouched: Vec<&str> = outcome
+        let mut untouched: Vec<&RepoPath> = outcome
             .findings
             .iter()
             .filter(|finding| finding.fix.is_some() && !may_edit(&finding.path))
-            .map(|finding| finding.path.as_str())
+            .map(|finding| &finding.path)
             .collect();
         untouched.dedup();
-        account.extend(untouched.iter().map(|path| {
-            format!("Did not fix {}: it has unstaged edits. Stage or stash them first.\n", shown_path(path))
-        }));
+        remarks.extend(
+            untouched.iter().map(|path| {
+                format!("Did not fix {}: it has unstaged edits. Stage or stash them first.\n", path.shown())
+            }),
+        );
         if !written.is_empty() {
             let paths: Vec<String> = written.iter().map(|path| shell_word(&workspace.seen_from_here(path))).collect();
-            account += &format!("The fixes are on disk, but not staged. Run: git add {}\n", paths.join(" "));
+            remarks += &format!("The fixes are on disk, but not staged. Run: git add {}\n", paths.join(" "));
         }
         // What could be fixed has been, so offering the fix again would mislead.
         for finding in outcome.findings.iter_mut().filter(|finding| may_edit(&finding.path)) {
-            finding.fix.take_if(|(safety, _)| *safety == Safety::Safe || options.unsafe_fixes);
+            finding.fix.take_if(|fix| fix.safety == Safety::Safe || options.unsafe_fixes);
         }
     }
-    Ok((outcome, account))
+    Ok((outcome, remarks))
 }
 
 /// Line ends aside, since `autocrlf` makes them differ between the disk and the index.
-fn is_staged_as_it_is(path: &str, staged: &Loaded, on_disk: &Loaded) -> bool {
+fn is_staged_as_it_is(path: &RepoPath, staged: &Loaded, on_disk: &Loaded) -> bool {
     match (staged.file(path).map(|file| &file.now), on_disk.file(path).map(|file| &file.now)) {
         (Some(Some(staged)), Some(Some(on_disk))) => {
             staged.source == on_disk.source
-                || (staged.source.is_text() && staged.text().lines().eq(on_disk.text().lines()))
+                || (staged.source.is_text() && same_text(staged.text(), on_disk.text(), Strictness::Lines))
         }
         (Some(None), Some(None)) => true,
         _ => false,
@@ -156,5 +157,5 @@ fn is_staged_as_it_is(path: &str, staged: &Loaded, on_disk: &Loaded) -> bool {
 }
 
 pub(super) fn shell_word(word: &str) -> String {
-    shown_path(&shlex::try_quote(word).unwrap_or(word.into()))
+    printable(&shlex::try_quote(word).unwrap_or(word.into())).replace('\n', "<U+000A>")
 }

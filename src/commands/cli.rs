@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::agent::{self, Agent, AgentHook};
 use crate::output::Format;
 use crate::recover::Mode;
 use crate::workflow::bridge::{Cadence, Update};
-use crate::workflow::instructions::Agent;
 use crate::workflow::prompts::Prompt;
 
 /// Checks and repairs the files in which coding agents keep their memory.
@@ -54,30 +54,15 @@ pub(super) enum Command {
     /// Say why a rule exists, with an example
     Explain { rule: String },
     /// Install git hooks and the merge driver, or an agent's hooks
-    Install {
-        #[command(flatten)]
-        targets: Targets,
-        /// Also register the MCP server with the agent
-        #[arg(long, requires = "agents")]
-        mcp: bool,
-    },
+    Install(Install),
     /// Remove hooks; with no flag, all of them, but no state file
-    Uninstall {
-        #[command(flatten)]
-        targets: Targets,
-        /// Delete the bridge and its standing instructions
-        #[arg(long)]
-        bridge: bool,
-        /// Delete them even if git does not have them
-        #[arg(long, requires = "bridge")]
-        force: bool,
-    },
+    Uninstall(Uninstall),
     /// Create the files of a convention, overwriting nothing
     Init {
         #[command(subcommand)]
         convention: Convention,
         /// Also add standing instructions for this agent
-        #[arg(long = "agent", global = true, value_name = "NAME")]
+        #[arg(long = "agent", global = true, value_name = "NAME", value_parser = agent::parser())]
         agents: Vec<Agent>,
     },
     /// Update the bridge: add decisions, replace sections, refresh the frontmatter
@@ -175,12 +160,33 @@ pub(super) struct ReportOptions {
 }
 
 #[derive(Args)]
+pub(super) struct Install {
+    #[command(flatten)]
+    pub targets: Targets,
+    /// Also register the MCP server with the agent
+    #[arg(long, requires = "agents")]
+    pub mcp: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Uninstall {
+    #[command(flatten)]
+    pub targets: Targets,
+    /// Delete the bridge and its standing instructions
+    #[arg(long)]
+    pub bridge: bool,
+    /// Delete them even if git does not have them
+    #[arg(long, requires = "bridge")]
+    pub force: bool,
+}
+
+#[derive(Args)]
 pub(super) struct Targets {
     /// The git hooks and the merge driver
     #[arg(long)]
     pub git: bool,
     /// This agent's hooks; may be repeated
-    #[arg(long = "agent", value_name = "NAME")]
+    #[arg(long = "agent", value_name = "NAME", value_parser = agent::parser())]
     pub agents: Vec<Agent>,
 }
 
@@ -230,14 +236,8 @@ pub(super) enum Hook {
     PreMergeCommit(CommitHook),
     /// Check the commits being pushed, which git names on stdin
     PrePush { remote: Option<String>, url: Option<String> },
-    /// Guard a Claude Code session
-    Claude,
-    /// Guard a Codex session
-    Codex,
-    /// Guard a Gemini CLI session
-    Gemini,
-    /// Guard a Cursor session
-    Cursor,
+    #[command(flatten)]
+    Agent(AgentHook),
 }
 
 #[derive(Args)]
@@ -260,9 +260,8 @@ pub(super) struct MergeFiles {
     /// The length of conflict markers (%L)
     #[arg(default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..))]
     pub marker_size: u8,
-    /// The file's path in the repository (%P)
-    #[arg(default_value = "progress.md")]
-    pub path: String,
+    /// The file's path in the repository (%P); without it, the file is taken for a progress log
+    pub path: Option<String>,
 }
 
 #[test]

@@ -1,40 +1,44 @@
 //! `merge-driver`: merges a log entry by entry.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Verdict;
 use super::cli::MergeFiles;
+use crate::convention::{Class, Kind, Role, builtin};
 use crate::error::{Context, Error, Result};
+use crate::history::merge;
 use crate::model::Document;
-use crate::model::log::merge;
-use crate::output::{self, shown_path};
+use crate::output;
+use crate::path::RepoPath;
 use crate::source::{Source, count};
-use crate::workspace::{Expect, write_file};
+use crate::workspace::{Workspace, write_file};
 
 pub(super) fn run(files: &MergeFiles) -> Result<Verdict> {
+    let path = RepoPath::ROOT
+        .join(files.path.as_deref().or(builtin::spec_of_kind(Kind::Progress).usual_path()).unwrap_or_default());
     let read = |file: &Path| {
         let source = Source::decode(std::fs::read(file).context(|| format!("cannot read {}", file.display()))?);
         let advice = "The file still holds only this branch's version. Merge the other side by hand.";
-        if source.defect.is_none() {
-            Ok(source)
-        } else {
-            Err(Error::new(format!("cannot merge {}: one version is not readable text", files.path)).help(advice))
+        match source.defect {
+            None => Ok(source),
+            Some(_) => Err(Error::new(format!("cannot merge {path}: one version is not readable text")).help(advice)),
         }
     };
     let (base, ours, theirs) = (read(&files.base)?, read(&files.ours)?, read(&files.theirs)?);
+    // Git chose this driver for the file, so it is a log unless a convention says otherwise.
+    let class = Workspace::here()
+        .and_then(|workspace| workspace.classify(&path, if base.text.is_empty() { &ours } else { &base }));
+    let class = class.ok().flatten().unwrap_or_else(|| Class::plain(Role::Log, &path));
     let documents = [&base, &ours, &theirs]
-        .map(|source| Document::new(source.text.replace("\r\n", "\n").as_str().into(), &Rc::default()));
-    let merged = merge::merge_file(documents.each_ref().map(Rc::as_ref), &files.path, files.marker_size.into());
+        .map(|source| Document::new(source.text.replace("\r\n", "\n").as_str().into(), &Arc::default()));
+    let merged = merge::merge_file(documents.each_ref().map(Arc::as_ref), &class, files.marker_size.into());
     let result = ours.with_text(ours.native(&merged.text).into_owned());
-    write_file(&files.ours, &result.to_bytes(), Expect::Content(&ours))
+    write_file(&files.ours, Some(&ours), &result.to_bytes())
         .context(|| format!("cannot write {}", files.ours.display()))?;
     if merged.conflicts > 0 {
-        output::remark(&format!(
-            "harness-lint: both sides edited the same text in {}: {}\n",
-            shown_path(&files.path),
-            count(merged.conflicts, "conflict")
-        ));
+        let conflicts = count(merged.conflicts, "conflict");
+        output::remark(&format!("harness-lint: both sides edited the same text in {path}: {conflicts}\n"));
     }
     Ok(Verdict::failing_if(merged.conflicts > 0))
 }

@@ -1,10 +1,10 @@
 //! Reads the command line, runs a command, and turns its result into an exit code.
 
 mod action;
+mod agent;
 mod audit;
 mod check;
 mod cli;
-mod git_hooks;
 mod hook;
 mod merge_driver;
 mod setup;
@@ -17,7 +17,8 @@ use clap::{ColorChoice, CommandFactory, Parser};
 use miette::{GraphicalReportHandler, GraphicalTheme, ThemeCharacters};
 
 use crate::error::{Error, Result};
-use crate::output::{self, json, print, reference};
+use crate::output::{self, actions, json, print, recovery, reference};
+use crate::recover::{self, Draft};
 use crate::secrets::Scanner;
 use crate::workflow::{self, brief::Brief};
 use crate::workspace::Workspace;
@@ -55,7 +56,7 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
             let hint = path
                 .map(|path| format!("\nTo check a path, run `harness-lint check {}`.\n", path.display()))
                 .unwrap_or_default();
-            output::remark(&crate::source::printable(&Scanner::default().mask(&format!("{}{hint}", error.render()))));
+            output::remark(Scanner::default().mask(&format!("{}{hint}", error.render())).as_str());
             return trouble;
         }
     };
@@ -118,19 +119,22 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
             clap_complete::generate(shell, &mut Cli::command(), "harness-lint", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
-        Command::Install { targets, mcp } => setup::install(&Workspace::here()?, &targets, mcp)?,
-        Command::Uninstall { targets, bridge, force } => {
-            setup::uninstall(&Workspace::here()?, &targets, bridge, force)?
-        }
-        Command::Init { convention, agents } => setup::init(&Workspace::here()?, convention, &agents)?,
-        Command::Checkpoint(update) => workflow::bridge::checkpoint(&Workspace::here()?, &update)?,
+        Command::Install(options) => setup::install(&Workspace::here()?.begin()?, options)?,
+        Command::Uninstall(options) => setup::uninstall(&Workspace::here()?.begin()?, options)?,
+        Command::Init { convention, agents } => setup::init(&Workspace::here()?.begin()?, convention, &agents)?,
+        Command::Checkpoint(update) => actions(&workflow::bridge::checkpoint(&Workspace::here()?.begin()?, &update)?),
         Command::Resume { format: ListFormat::Human } => Brief::gather(&Workspace::here()?)?.to_string(),
-        Command::Resume { format: ListFormat::Json } => json::pretty(&Brief::gather(&Workspace::here()?)?) + "\n",
-        Command::Archive => workflow::archive::archive_handoffs(&Workspace::here()?)?,
-        Command::Rotate { file, keep } => workflow::rotate::rotate(&Workspace::here()?, &file, keep)?,
-        Command::Recover { transcript: None, .. } => crate::recover::candidates(&Workspace::here()?),
+        Command::Resume { format: ListFormat::Json } => {
+            output::brief::json(&Brief::gather(&Workspace::here()?)?) + "\n"
+        }
+        Command::Archive => actions(&workflow::archive::archive_handoffs(&Workspace::here()?.begin()?)?),
+        Command::Rotate { file, keep } => {
+            let workspace = Workspace::here()?;
+            actions(&[workflow::rotate::rotate(&workspace.begin()?, &workspace.require_inside(&file)?, keep)?])
+        }
+        Command::Recover { transcript: None, .. } => recovery::transcripts(&recover::candidates(&Workspace::here()?)),
         Command::Recover { mode, transcript: Some(file), write } => {
-            crate::recover::from_file(&Workspace::here()?, &file, mode, write)?
+            recovery::render(&recover::from_file(&Workspace::here()?, &file, mode, Draft::saved_if(write))?)
         }
     };
     print(&text).map(|()| Verdict::Pass)

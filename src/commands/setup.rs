@@ -1,64 +1,60 @@
 //! `install`, `uninstall` and `init`.
 
-use clap::ValueEnum;
-
-use super::cli::{Convention, Targets};
-use super::git_hooks;
+use super::agent::Agent;
+use super::cli::{Convention, Install, Uninstall};
 use crate::agents::settings;
 use crate::error::Result;
-use crate::workflow::bridge::{self, Update};
-use crate::workflow::instructions::{self, Agent};
+use crate::workflow::bridge::{self, Existing, Uncommitted, Update};
 use crate::workflow::prompts::Prompt;
-use crate::workflow::{scaffold, vault};
-use crate::workspace::Workspace;
+use crate::workflow::{git_hooks, instructions, scaffold, vault};
+use crate::workspace::Transaction;
+use crate::{output, profiles};
 
-pub(super) fn install(workspace: &Workspace, targets: &Targets, mcp: bool) -> Result<String> {
-    let _lock = workspace.lock()?;
-    let mut account =
-        if targets.git || targets.agents.is_empty() { git_hooks::install(workspace)? } else { String::new() };
-    for agent in &targets.agents {
-        account += &settings::install(workspace, *agent, mcp)?;
+pub(super) fn install(transaction: &Transaction, Install { targets, mcp }: Install) -> Result<String> {
+    let mut actions =
+        if targets.git || targets.agents.is_empty() { git_hooks::install(transaction)? } else { Vec::new() };
+    for agent in targets.agents {
+        actions.push(settings::install_hooks(transaction, agent)?);
+        actions.extend(mcp.then(|| settings::register_server(transaction, agent)).transpose()?);
     }
-    let program = format!("harness-lint{}", std::env::consts::EXE_SUFFIX);
-    if !std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(&program).is_file())
-    {
-        account += "Hooks look for `harness-lint` on PATH, and it is not there now. Add it before you commit.\n";
-    }
-    Ok(account)
+    let warning = "Hooks look for `harness-lint` on PATH, and it is not there now. Add it before you commit.\n";
+    Ok(output::actions(&actions) + if git_hooks::is_on_path() { "" } else { warning })
 }
 
-pub(super) fn uninstall(workspace: &Workspace, targets: &Targets, bridge: bool, force: bool) -> Result<String> {
-    let _lock = workspace.lock()?;
+pub(super) fn uninstall(transaction: &Transaction, Uninstall { targets, bridge, force }: Uninstall) -> Result<String> {
     let is_bare = !targets.git && targets.agents.is_empty() && !bridge;
-    let mut account = if bridge { bridge::remove(workspace, force)? } else { String::new() };
-    if targets.git || (is_bare && workspace.git.is_some()) {
-        account += &git_hooks::uninstall(workspace.require_git("removing git hooks")?)?;
+    let uncommitted = if force { Uncommitted::Delete } else { Uncommitted::Refuse };
+    let mut actions = if bridge { bridge::remove(transaction, uncommitted)? } else { Vec::new() };
+    if targets.git || (is_bare && transaction.git.is_some()) {
+        actions.extend(git_hooks::uninstall(transaction)?);
     }
-    for agent in if is_bare { Agent::value_variants() } else { &targets.agents } {
-        account += &settings::uninstall(workspace, *agent)?;
+    for agent in if is_bare { profiles::ALL } else { &targets.agents } {
+        actions.extend(settings::uninstall(transaction, agent)?);
     }
-    Ok(if account.is_empty() { "Nothing was installed.\n".to_owned() } else { account })
+    Ok(if actions.is_empty() { "Nothing was installed.\n".to_owned() } else { output::actions(&actions) })
 }
 
-pub(super) fn init(workspace: &Workspace, convention: Convention, agents: &[Agent]) -> Result<String> {
-    let _lock = workspace.lock()?;
-    let (mut account, prompt) = match convention {
-        Convention::Bridge { title, goal, plan, next_action, cadence, replace } => (
-            bridge::init(workspace, &Update { title, goal, plan, next_action, cadence, ..Update::default() }, replace)?,
-            Prompt::Maintainer,
-        ),
-        Convention::State => (scaffold::state(workspace)?, Prompt::State),
-        Convention::Tasks => (scaffold::tasks(workspace)?, Prompt::Tasks),
-        Convention::Wiki { name, domain } => {
-            (vault::init(workspace, &vault::Plan { vault_name: name, domain, ..vault::Plan::default() })?, Prompt::Wiki)
+pub(super) fn init(transaction: &Transaction, convention: Convention, agents: &[Agent]) -> Result<String> {
+    let (mut actions, prompt) = match convention {
+        Convention::Bridge { title, goal, plan, next_action, cadence, replace } => {
+            let update = Update { title, goal, plan, next_action, cadence, ..Update::default() };
+            let existing = if replace { Existing::Replace } else { Existing::Keep };
+            (bridge::init(transaction, &update, existing)?, Prompt::Maintainer)
         }
+        Convention::State => (scaffold::state(transaction)?, Prompt::State),
+        Convention::Tasks => (scaffold::tasks(transaction)?, Prompt::Tasks),
+        Convention::Wiki { name, domain } => (
+            vault::init(transaction, &vault::Plan { vault_name: name, domain, ..vault::Plan::default() })?,
+            Prompt::Wiki,
+        ),
     };
     for agent in agents {
-        account += &instructions::add(workspace, *agent, prompt)?;
+        actions.push(instructions::add(transaction, agent, prompt)?);
     }
+    let mut text = output::actions(&actions);
     if agents.is_empty() && prompt != Prompt::Wiki {
-        account += "To tell your agent to keep this current, run the command again with `--agent claude` (or codex, gemini, cursor).\n";
+        text +=
+            &format!("To have your agent keep this current, run it again with `--agent` and {}.\n", profiles::names());
     }
-    Ok(account)
+    Ok(text)
 }

@@ -1,12 +1,16 @@
 //! Which rules apply to a change. A change cannot switch off its own check.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::{Allow, Config};
+use super::file::{Allow, Config};
+use crate::convention::builtin::CATALOGUE;
+use crate::convention::{Catalogue, Class, Role};
 use crate::diagnostic::Severity;
-use crate::kind::{CONFIG_PATH, Kind};
-use crate::model::{Document, File, Scope};
-use crate::rules::{self, Loosening, Rule};
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::{File, Scope};
+use crate::rules::{self, Group, Loosening, Rule};
+use crate::same::{Strictness, same_text};
 use crate::secrets::Scanner;
 use crate::secrets::custom::Patterns;
 use crate::source::{Span, shorten};
@@ -41,40 +45,45 @@ impl Selection {
 
 #[derive(Clone)]
 pub(crate) struct Policy {
-    pub now: Rc<Config>,
+    pub now: Arc<Config>,
     /// The base's config, if the change edits it.
-    pub before: Option<Rc<Config>>,
+    pub before: Option<Arc<Config>>,
     pub selection: Selection,
     /// The config as a file, for findings about it.
     pub file: File,
     /// The entries for history rules that this change adds. Older ones license nothing.
     new_allows: Vec<Allow>,
-    scanner: Rc<Scanner>,
+    scanner: Arc<Scanner>,
     /// For files that the base had.
-    strict_scanner: Rc<Scanner>,
+    strict_scanner: Arc<Scanner>,
 }
 
-fn scanner(configs: &[&Config]) -> Rc<Scanner> {
+fn scanner(configs: &[&Config]) -> Arc<Scanner> {
     let patterns = configs
         .iter()
         .flat_map(|config| &config.secrets.patterns)
         .map(|(name, pattern)| (name.clone(), pattern.0.clone()));
     let allow = configs.iter().map(|config| config.secrets.allow.iter().map(|pattern| pattern.0.clone()).collect());
-    Rc::new(Scanner { patterns: Patterns::new(patterns.collect()), allow: allow.collect() })
+    Arc::new(Scanner { patterns: Patterns::new(patterns.collect()), allow: allow.collect() })
 }
 
 impl Policy {
-    pub fn new(path: &str, now: Config, before: Option<Config>) -> Self {
-        let before = before.filter(|before| !before.text.split_whitespace().eq(now.text.split_whitespace()));
+    pub fn new(path: &RepoPath, now: Config, before: Option<Config>) -> Self {
+        let before = before.filter(|before| !same_text(&before.text, &now.text, Strictness::Lines));
         let plain = scanner(&[&now]);
         Self {
             selection: Selection::default(),
-            file: File::new(path, Kind::Notes, None, Some(Document::new(now.text.as_str().into(), &plain))),
+            file: File::new(
+                path,
+                Class::plain(Role::Other, path),
+                None,
+                Some(Document::new(now.text.as_str().into(), &plain)),
+            ),
             new_allows: before.as_ref().map(|before| added_allows(&now, before)).unwrap_or_default(),
             strict_scanner: before.as_ref().map_or(plain.clone(), |before| scanner(&[&now, before])),
             scanner: plain,
-            now: Rc::new(now),
-            before: before.map(Rc::new),
+            now: Arc::new(now),
+            before: before.map(Arc::new),
         }
     }
 
@@ -87,13 +96,19 @@ impl Policy {
         Self { selection, ..self }
     }
 
-    /// Only these rules, at the level that the config gives them.
-    pub fn restricted_to(mut self, names: &[&'static str]) -> Self {
-        self.selection.ignore.extend(rules::ALL.iter().map(|rule| rule.name).filter(|name| !names.contains(name)));
+    /// Only the rules of some groups, at the level that the config gives them.
+    pub fn restricted_to(mut self, is_wanted: impl Fn(Group) -> bool) -> Self {
+        self.selection.ignore.extend(rules::ALL.iter().filter(|rule| !is_wanted(rule.group)).map(|rule| rule.name));
         self
     }
 
-    pub fn scanner(&self, is_in_base: bool) -> &Rc<Scanner> {
+    /// Every set of conventions that may claim a path in this change.
+    pub fn catalogues(&self) -> Vec<&Catalogue> {
+        let declared = std::iter::once(&self.now).chain(&self.before).map(|config| &config.catalogue);
+        declared.filter(|catalogue| !catalogue.specs.is_empty()).chain([&*CATALOGUE]).collect()
+    }
+
+    pub fn scanner(&self, is_in_base: bool) -> &Arc<Scanner> {
         if is_in_base { &self.strict_scanner } else { &self.scanner }
     }
 
@@ -112,10 +127,10 @@ impl Policy {
     }
 
     /// Whether the config's `allow` list silences this finding.
-    pub fn allows(&self, rule: &Rule, path: &str, task: Option<&str>) -> bool {
+    pub fn allows(&self, rule: &Rule, path: &RepoPath, task: Option<&str>) -> bool {
         let entries = if rule.group.is_history() { &self.new_allows } else { &self.now.allow };
         entries.iter().any(|entry| {
-            entry.rule == rule.name
+            entry.rule.0 == rule.name
                 && entry.path.matches(path)
                 && entry.task.as_deref().is_none_or(|id| Some(id) == task)
         })
@@ -123,8 +138,8 @@ impl Policy {
 
     /// The protected rules for which this change adds an `allow` entry.
     pub fn newly_allowed(&self) -> impl Iterator<Item = &str> {
-        let is_protected = |entry: &&Allow| rules::named(&entry.rule).is_ok_and(|rule| rule.group.is_protected());
-        self.new_allows.iter().filter(is_protected).map(|entry| entry.rule.as_str())
+        let is_protected = |entry: &&Allow| rules::named(&entry.rule.0).is_ok_and(|rule| rule.group.is_protected());
+        self.new_allows.iter().filter(is_protected).map(|entry| entry.rule.0.as_str())
     }
 
     /// How this change loosens history and secret checks on `files`.
@@ -137,40 +152,27 @@ impl Policy {
                 what,
             })
         };
-        let known: Vec<&str> =
-            files.iter().filter(|file| !file.past.parents.is_empty()).map(|file| file.path.as_str()).collect();
+        let known: Vec<&File> = files.iter().filter(|file| !file.past.parents.is_empty()).collect();
         for rule in rules::ALL.iter().filter(|rule| rule.group.is_protected()) {
-            let mut places = std::iter::once(None).chain(known.iter().copied().map(Some));
+            let mut places = std::iter::once(None).chain(known.iter().map(|file| Some(&file.path)));
             if let Some(place) = places.find(|place| now.severity(rule, *place) < before.severity(rule, *place)) {
                 let scope = place.map(|path| format!(" for `{path}`")).unwrap_or_default();
                 add(rule.name, format!("sets `{}` to {}{scope}", rule.name, now.severity(rule, place).name()));
             }
         }
-        let and_others = |paths: Vec<&&str>| {
-            Some(format!(
-                "`{}`{}",
-                paths.first()?,
-                if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() }
-            ))
-        };
-        if let Some(paths) =
-            and_others(known.iter().filter(|path| now.excludes(path) && !before.excludes(path)).collect())
+        let (excluded, kept): (Vec<&File>, Vec<&File>) =
+            known.iter().partition(|file| now.excludes(&file.path) && !before.excludes(&file.path));
+        let demoted: Vec<&File> =
+            kept.into_iter().filter(|file| file.scope == Scope::Protected && file.class.has_history()).collect();
+        for (files, setting, verb) in
+            [(excluded, "exclude", "excludes"), (demoted, "files", "stops keeping the history of")]
         {
-            add("exclude", format!("excludes {paths}"));
+            match files[..] {
+                [] => {}
+                [only] => add(setting, format!("{verb} `{}`", only.path)),
+                [first, ..] => add(setting, format!("{verb} `{}` and {} more", first.path, files.len() - 1)),
+            }
         }
-        let is_demoted = |path: &&&str| {
-            now.declared_kind(path) != before.declared_kind(path)
-                && !now.declared_kind(path).is_some_and(|kind| kind.is_log() || kind.is_frozen())
-        };
-        let protects = |path: &&&str| {
-            files.iter().any(|file| {
-                file.path == ***path && file.kind.has_history() && now.declared_kind(path) != Some(file.kind)
-            })
-        };
-        if let Some(paths) = and_others(known.iter().filter(is_demoted).filter(protects).collect()) {
-            add("files", format!("stops keeping the history of {paths}"));
-        }
-
         if now.secrets.allow.iter().any(|pattern| !before.secrets.allow.contains(pattern)) {
             add("secrets", "allows more secrets".to_owned());
         }
@@ -188,7 +190,7 @@ impl Policy {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self::new(CONFIG_PATH, Config::default(), None)
+        Self::new(&Config::path(), Config::default(), None)
     }
 }
 

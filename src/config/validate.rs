@@ -1,54 +1,57 @@
-//! Checks a config's names before it is deserialised, so that a slip gets its place and a suggestion.
+//! Finds the misspelt name in a config that does not load, so that it gets its place and a suggestion.
 
-use crate::kind::Kind;
+use serde_json::Value;
+
 use crate::source::{Span, closest, shorten};
 use crate::syntax::Node;
 
-type Fault = (Span, String);
+pub(super) type Fault = (Span, String);
 
-pub(super) const KEYS: [&str; 6] = ["files", "exclude", "rules", "overrides", "allow", "secrets"];
+/// More choices than this are not worth listing.
+const MOST_LISTED: usize = 20;
 
-pub(super) fn names(root: &Node) -> Result<(), Fault> {
-    if let Some((_, again)) = root.duplicate_keys().first() {
-        return Err((again.key_span, format!("`{}` is given twice", shorten(&again.key, 40))));
+/// The first key or value under `node` that `schema` does not know. The schema has no references.
+pub(super) fn unknown_name(node: &Node, schema: &Value, under: &str) -> Result<(), Fault> {
+    let choices = choices(schema);
+    if let Some(word) = node.text().filter(|_| !choices.is_empty() && !node.is_null()) {
+        return one_of(word, node.span, &choices, under);
     }
-    let list = |key: &str| root.get(key).and_then(Node::list).unwrap_or_default();
-    keys(Some(root), "setting", &KEYS)?;
-    keys(root.get("files"), "kind", &Kind::NAMED.map(|(name, _)| name))?;
-    keys(root.get("secrets"), "setting", &["allow", "patterns"])?;
-    levels(root.get("rules"))?;
-    for entry in list("overrides") {
-        keys(Some(entry), "setting", &["files", "rules"])?;
-        levels(entry.get("rules"))?;
-    }
-    for entry in list("allow") {
-        keys(Some(entry), "setting", &["rule", "path", "task", "reason"])?;
-        if let Some(rule) = entry.get("rule") {
-            crate::rules::named(rule.text().unwrap_or_default()).map_err(|message| (rule.span, message))?;
+    for form in forms(schema) {
+        for field in node.fields() {
+            let keys: Vec<&str> =
+                form["properties"].as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect();
+            if form["additionalProperties"] == false {
+                one_of(&field.key, field.key_span, &keys, under)?;
+            }
+            let inner = form["properties"].get(&field.key).unwrap_or(&form["additionalProperties"]);
+            unknown_name(&field.value, inner, &field.key)?;
         }
-        if entry.text_of("reason").is_none_or(|reason| reason.trim().is_empty()) {
-            return Err((entry.span, "an `allow` entry needs a `reason`".to_owned()));
-        }
+        node.list().unwrap_or_default().iter().try_for_each(|item| unknown_name(item, &form["items"], under))?;
     }
     Ok(())
 }
 
-fn one_of(word: &str, span: Span, noun: &str, known: &[&str]) -> Result<(), Fault> {
-    if known.contains(&word) {
-        return Ok(());
-    }
-    let advice = closest(word, known.iter().copied())
-        .map_or(format!("expected one of {}", known.join(", ")), |near| format!("did you mean `{near}`?"));
-    Err((span, format!("there is no {noun} `{}`; {advice}", shorten(word, 40))))
+/// The schema, and each that it offers as an alternative.
+fn forms(schema: &Value) -> Vec<&Value> {
+    let alternatives = ["anyOf", "oneOf"].iter().filter_map(|key| schema[key].as_array()).flatten();
+    std::iter::once(schema).chain(alternatives.flat_map(forms)).collect()
 }
 
-fn keys(map: Option<&Node>, noun: &str, known: &[&str]) -> Result<(), Fault> {
-    map.iter().flat_map(|map| map.fields()).try_for_each(|field| one_of(&field.key, field.key_span, noun, known))
+fn choices(schema: &Value) -> Vec<&str> {
+    let listed = |form: &'_ Value| form["enum"].as_array().map_or(0, Vec::len);
+    let values = forms(schema)
+        .into_iter()
+        .flat_map(|form| (0..listed(form)).map(|at| &form["enum"][at]).chain([&form["const"]]));
+    values.filter_map(Value::as_str).collect()
 }
 
-fn levels(rules: Option<&Node>) -> Result<(), Fault> {
-    rules.iter().flat_map(|rules| rules.fields()).try_for_each(|field| {
-        crate::rules::named(&field.key).map_err(|message| (field.key_span, message))?;
-        one_of(field.value.text().unwrap_or_default(), field.value.span, "level", &["error", "warning", "off"])
-    })
+fn one_of(word: &str, span: Span, known: &[&str], under: &str) -> Result<(), Fault> {
+    let advice = match closest(word, known.iter().copied()) {
+        _ if known.contains(&word) => return Ok(()),
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.len() > MOST_LISTED => "`harness-lint rules` lists the rules".to_owned(),
+        None => format!("expected one of {}", known.join(", ")),
+    };
+    let place = if under.is_empty() { "a setting".to_owned() } else { format!("known under `{}`", shorten(under, 40)) };
+    Err((span, format!("`{}` is not {place}; {advice}", shorten(word, 40))))
 }

@@ -1,6 +1,5 @@
 //! What git leaves in a file that it could not merge.
 
-use crate::model::Document;
 use crate::source::{Span, lines_in};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +29,7 @@ fn is_marker(line: &str, mark: char) -> bool {
 }
 
 /// The conflicts outside code fences.
-pub(crate) fn conflicts(document: &Document) -> Vec<Conflict> {
-    let text = document.text();
+pub(crate) fn find(text: &str, is_fenced: impl Fn(usize) -> bool) -> Vec<Conflict> {
     let first =
         ["<<<<<<< ", ">>>>>>> "].iter().filter_map(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes())).min();
     let Some(first) = first else { return Vec::new() };
@@ -54,9 +52,7 @@ pub(crate) fn conflicts(document: &Document) -> Vec<Conflict> {
                 });
                 open = None;
             }
-            _ if (is_marker(line.text, '<') || is_marker(line.text, '>'))
-                && !document.fences().contains(line.start) =>
-            {
+            _ if (is_marker(line.text, '<') || is_marker(line.text, '>')) && !is_fenced(line.start) => {
                 found.push(Conflict { marker: line.span(), sides: None });
                 open = line.text.starts_with('<').then_some((line.end, None, None));
                 width = line.text.find(' ').unwrap_or(0);

@@ -1,7 +1,9 @@
-//! Heuristics over text.
+//! Heuristics over text. Each names its evidence, and one that can be wrong says how sure it is.
 
+pub(crate) mod completion;
 pub(crate) mod conflict;
 pub(crate) mod hidden;
 pub(crate) mod placeholder;
 pub(crate) mod shell;
 pub(crate) mod vagueness;
+mod verdict;

@@ -1,5 +1,7 @@
 //! Whether shell commands can fail. They are read, never run.
 
+use super::verdict::Detection;
+
 /// The words of one simple command, and the operator that follows it.
 struct Command<'a> {
     text: &'a str,
@@ -56,13 +58,17 @@ fn always_succeeds(command: &str) -> bool {
 }
 
 /// Why a one-line check passes whatever the state of the work.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trivial {
     ChecksNothing,
     HidesFailure,
 }
 
-pub(crate) fn trivial(check: &str) -> Option<Trivial> {
+pub(crate) fn trivial(check: &str) -> Option<Detection<Trivial>> {
+    judge(check).map(Detection::certain)
+}
+
+fn judge(check: &str) -> Option<Trivial> {
     let check = check.trim();
     let quoted = check
         .strip_prefix("Run ")

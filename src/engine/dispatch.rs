@@ -1,20 +1,22 @@
-//! Parses each file as its kind asks, and hands each rule the input that it declares.
+//! Parses each file as its format asks, and hands each rule the input that it declares.
 
 use foldhash::HashMap;
 
-use super::Raised;
+use super::raised::Raised;
 use super::suppress::Allowances;
 use crate::config::Policy;
-use crate::detect::conflict::conflicts;
-use crate::diagnostic::{Severity, Skipped};
-use crate::kind::Kind;
+use crate::convention::{Entries, Format};
+use crate::diagnostic::{Certainty, Severity, Skipped};
+use crate::history::LogChange;
+use crate::model::Document;
 use crate::model::bridge::Bridge;
 use crate::model::handoff::Handoff;
-use crate::model::log::{Log, LogChange};
-use crate::model::queue::{Dialect, Queue};
-use crate::model::wiki::{Vault, wiki_folder};
-use crate::model::{Document, File, Project, Scope};
-use crate::rules::{self, BridgeChange, Check, Group, QueueChange, Report, Rule, Subject};
+use crate::model::log::Log;
+use crate::model::queue::Queue;
+use crate::path::RepoPath;
+use crate::project::Vault;
+use crate::project::{File, Project, Scope};
+use crate::rules::{self, BridgeChange, Check, QueueChange, Report, Rule, Subject};
 use crate::source::Source;
 
 struct Run<'a> {
@@ -26,10 +28,9 @@ struct Run<'a> {
 pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>) {
     let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new() };
     let nothing = Document::new(Source::default(), policy.scanner(true));
-    let mut vaults: HashMap<&str, Vault> = HashMap::default();
+    let mut vaults: HashMap<&RepoPath, Vault> = HashMap::default();
     for file in project.files.iter().filter(|file| file.scope != Scope::Context) {
-        let folder =
-            (file.kind == Kind::WikiPage).then(|| wiki_folder(&file.path).unwrap_or(crate::kind::folder(&file.path)));
+        let folder = (file.class.format == Format::WikiPage).then_some(&file.class.base);
         let vault =
             folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));
         run.check_file(file, Subject { file, document: file.now.as_ref().unwrap_or(&nothing), project }, vault);
@@ -50,10 +51,10 @@ impl<'a> Run<'a> {
 
     fn check_file(&mut self, file: &'a File, subject: Subject, vault: Option<&Vault>) {
         let document = subject.document;
-        file.now.iter().for_each(|now| file.past.parents.iter().for_each(|parent| Document::relate(now, parent)));
+
         let has_text = file.now.is_some() && document.source.is_text();
-        let is_merged = has_text && conflicts(document).is_empty();
-        let bridge = (file.kind == Kind::Bridge && has_text).then(|| Bridge::parse(document));
+        let is_merged = has_text && document.conflicts().is_empty();
+        let bridge = (file.class.format == Format::Bridge && has_text).then(|| Bridge::parse(document));
         let is_foreign = bridge.as_ref().is_some_and(|bridge| bridge.other_schema().is_some());
         let earlier_bridge = file
             .changed_parents()
@@ -65,22 +66,22 @@ impl<'a> Run<'a> {
             now,
             before: earlier_bridge.filter(|before| before.other_schema().is_none()),
         });
-        let is_log = (file.kind.is_log() && (is_merged || file.now.is_none())) || bridge.is_some();
+        let is_log = (file.class.is_log() && (is_merged || file.now.is_none())) || bridge.is_some();
         let log = (is_log && file.is_changed()).then(|| LogChange::new(file, document, subject.project)).flatten();
-        let handoff = (file.kind == Kind::Handoff && is_merged).then_some(Handoff { document });
-        let queue = (file.kind == Kind::Tasks && is_merged).then(|| queue_change(subject)).flatten();
+        let handoff = (file.class.format == Format::Handoff && is_merged).then_some(Handoff { document });
+        let queue = (file.class.is_queue() && is_merged).then(|| queue_change(subject)).flatten();
         self.note_gaps(subject, log.as_ref());
         let (first, mut allowances) = (self.raised.len(), Allowances::of(file));
         // A bridge of another version keeps the history rules of the version that its base had.
-        let applies = |rule: &&&Rule| {
-            !is_foreign || matches!(rule.group, Group::Secret | Group::Loss) || rule.name == "bridge-schema-unknown"
-        };
+        let applies =
+            |rule: &&&Rule| !is_foreign || rule.group.is_refused() || matches!(rule.check, Check::ForeignBridge(_));
         for rule in rules::ALL.iter().filter(applies) {
             self.call(rule, file, &mut allowances, |report| match rule.check {
                 Check::File(check) => check(&subject, report),
                 Check::Text(check) if has_text => check(&subject, report),
                 Check::Merged(check) if is_merged => check(&subject, report),
                 Check::Bridge(check) => bridge.iter().for_each(|bridge| check(bridge, report)),
+                Check::ForeignBridge(check) if is_foreign => check(&subject, &Bridge::parse(document), report),
                 Check::Log(check) => log.iter().for_each(|log| check(log, report)),
                 Check::Handoff(check) => handoff.iter().for_each(|handoff| check(&subject, handoff, report)),
                 Check::Queue(check) => queue.iter().for_each(|queue| check(queue, report)),
@@ -105,11 +106,12 @@ impl<'a> Run<'a> {
         let earlier = || file.changed_parents().map(|(_, parent)| parent);
         let is_shapeless = || {
             earlier().any(|parent| {
-                !document.text().contains(parent.text().trim()) && Log::parse(parent, Kind::Progress).is_shapeless()
+                !document.text().contains(parent.text().trim())
+                    && Log::prose(parent, file.class.log_policy()).is_shapeless()
             })
         };
         let is_out_of_sight = |log: &LogChange| {
-            let has_heir = || project.files.iter().any(|other| other.kind.is_log() && other.is_new());
+            let has_heir = || project.files.iter().any(|other| other.class.is_log() && other.is_new());
             file.now.is_none()
                 && log.comparisons.iter().any(|old| !old.has_losses() && !old.old.units().is_empty())
                 && !has_heir()
@@ -117,17 +119,19 @@ impl<'a> Run<'a> {
         let has_entries = log
             .is_some_and(|log| log.comparisons.iter().any(|old| old.old.blocks.iter().any(|block| block.is_entry())));
         let reason = match file.past.gap {
-            _ if matches!(file.kind, Kind::Progress | Kind::StatusPage) && !has_entries && is_shapeless() => {
+            _ if file.class.log_policy().entries == Entries::Dated && !has_entries && is_shapeless() => {
                 "it has no dated or numbered entries"
             }
-            _ if !file.kind.has_history() => return,
+            _ if !file.class.has_history() => return,
             Some(gap) => gap,
-            None if file.kind.is_frozen() || earlier().next().is_none() => return,
+            None if file.class.is_frozen() || earlier().next().is_none() => return,
             None if !earlier().all(|parent| parent.source.is_text()) => "its earlier version is not readable text",
             None if log.is_some_and(is_out_of_sight) => {
                 "from now on, unless the config's `files` names the file that its entries moved to"
             }
-            None if (file.kind.is_log() || (file.kind == Kind::Bridge && file.now.is_some())) && log.is_none() => {
+            None if (file.class.is_log() || (file.class.format == Format::Bridge && file.now.is_some()))
+                && log.is_none() =>
+            {
                 "it must be mended first"
             }
             None => return,
@@ -154,7 +158,7 @@ impl<'a> Run<'a> {
         for diagnostic in report.diagnostics {
             let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref());
             if !allowances.silences(rule, diagnostic.span) && !is_allowed {
-                let severity = if diagnostic.doubtful { Severity::Warning } else { level };
+                let severity = if diagnostic.certainty == Certainty::Likely { Severity::Warning } else { level };
                 self.raised.push(Raised { file, rule, severity, diagnostic });
             }
         }
@@ -162,11 +166,11 @@ impl<'a> Run<'a> {
 }
 
 fn queue_change(subject: Subject<'_>) -> Option<QueueChange<'_>> {
-    let dialect = Dialect::of(&subject.file.path);
-    let now = subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
+    let class = &subject.file.class;
+    subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
     let before = subject
         .file
         .changed_parents()
-        .filter_map(|(version, parent)| Some((version, &**parent, Queue::new(&parent.json().ok()?.root, dialect))));
-    Some(QueueChange { subject, now: Queue::new(&now.root, dialect), before: before.collect() })
+        .filter_map(|(version, parent)| Some((version, &**parent, Queue::read(parent, class)?)));
+    Some(QueueChange { subject, now: Queue::read(subject.document, class)?, before: before.collect() })
 }

@@ -1,13 +1,64 @@
-//! Turns diagnostics into findings. Nothing that a file says reaches a renderer except through here, masked.
+//! Findings: diagnostics that are located, and free of secrets.
 
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 
-use super::Raised;
-use crate::diagnostic::{Excerpt, Finding, Version};
-use crate::model::Document;
-use crate::source::{Locator, Position, Span, printable};
+use super::raised::Raised;
+use crate::diagnostic::{Fix, Safety, Severity, Version};
+use crate::model::{Document, Masker};
+use crate::path::RepoPath;
+use crate::rules::Rule;
+use crate::secrets::Masked;
+use crate::source::{Locator, Position, Span};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub path: RepoPath,
+    pub start: Position,
+    pub end: Position,
+    pub message: Masked,
+    pub help: Masked,
+    /// What to do instead, for an edit that has not been made yet.
+    pub prevention: Option<&'static str>,
+    pub excerpt: Option<Box<Excerpt>>,
+    pub related: Option<Box<Excerpt>>,
+    /// Its edits hold the file's own text, so only its title may be shown.
+    pub fix: Option<Fix<Masked>>,
+    /// Stays the same when lines move, and differs between the findings of a run.
+    pub fingerprint: u64,
+    pub entries_lost: usize,
+    pub is_syntax: bool,
+    pub blame: Option<Box<Blame>>,
+}
+
+impl Finding {
+    pub fn fix_safety(&self) -> Option<Safety> {
+        Some(self.fix.as_ref()?.safety)
+    }
+}
+
+/// A few lines of a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Excerpt {
+    pub position: Position,
+    pub text: Masked,
+    pub marked: Span,
+    pub label: Masked,
+    pub version: Version,
+}
+
+/// The commit that an audit blames.
+#[derive(Clone, Debug)]
+pub(crate) struct Blame {
+    pub id: String,
+    pub date: String,
+    pub subject: Masked,
+    /// The command that prints the file as it was before.
+    pub recover: Option<Masked>,
+}
 
 /// How much of a line is shown on either side of the marked text, and how much of that text.
 const MARGIN: usize = 160;
@@ -38,17 +89,17 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
     let mut findings = Vec::with_capacity(raised.len());
     for group in raised.chunk_by(|a, b| std::ptr::eq(a.file, b.file)) {
         let file = group[0].file;
-        let Some(any_version) = file.now.as_ref().or(file.before()) else { continue };
-        let clean = |text: &str| printable(&any_version.scanner().mask(text));
+        let Some(masker) = file.masker() else { continue };
+        let clean = |text: &str| masker.text(text);
         let mut locator = Locator::new(file.now.as_ref().map_or("", |document| document.text()));
         let mut related_locators: HashMap<Version, Locator> = HashMap::default();
         let mut occurrences: HashMap<u64, usize> = HashMap::default();
         for raised @ Raised { rule, severity, diagnostic, .. } in group {
             let start = locator.locate(diagnostic.span.start);
-            let marked = file.now.as_ref().map(|document| document.masked(evidence(raised))).unwrap_or_default();
+            let marked = file.now.as_ref().map(|document| masker.part(document, evidence(raised))).unwrap_or_default();
             let message = clean(&diagnostic.message);
-            let key =
-                stable_hash(&[rule.name, &file.path, &message, &diagnostic.identity.as_deref().map_or(marked, clean)]);
+            let identity = diagnostic.identity.as_deref().map_or(marked, clean);
+            let key = stable_hash(&[rule.name, file.path.as_str(), message.as_str(), identity.as_str()]);
             let occurrence = occurrences.entry(key).and_modify(|count| *count += 1).or_default();
             let related = diagnostic.related.as_ref().and_then(|related| {
                 let document = file.version(related.version)?;
@@ -56,22 +107,26 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
                     .entry(related.version)
                     .or_insert_with(|| Locator::new(document.text()))
                     .locate(related.span.start);
-                excerpt(document, related.span, position, &related.label, related.version)
+                excerpt(&masker, document, related.span, position, &related.label, related.version)
             });
             findings.push(Finding {
-                rule: rule.name,
+                rule,
                 severity: *severity,
                 path: file.path.clone(),
                 start,
                 end: locator.clone().locate(diagnostic.span.end),
                 message,
                 help: clean(&diagnostic.help),
-                excerpt: file
-                    .now
-                    .as_ref()
-                    .and_then(|document| excerpt(document, diagnostic.span, start, &diagnostic.label, Version::Now)),
+                prevention: diagnostic.prevention,
+                excerpt: file.now.as_ref().and_then(|document| {
+                    excerpt(&masker, document, diagnostic.span, start, &diagnostic.label, Version::Now)
+                }),
                 related,
-                fix: diagnostic.fix.as_ref().map(|fix| (fix.safety, fix.title.clone())),
+                fix: diagnostic.fix.as_ref().map(|fix| Fix {
+                    safety: fix.safety,
+                    title: clean(&fix.title),
+                    steps: fix.steps.clone(),
+                }),
                 fingerprint: stable_hash(&[&key.to_string(), &occurrence.to_string()]),
                 entries_lost: diagnostic.entries_lost,
                 is_syntax: diagnostic.is_syntax,
@@ -82,7 +137,14 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
     findings
 }
 
-fn excerpt(document: &Document, span: Span, position: Position, label: &str, version: Version) -> Option<Box<Excerpt>> {
+fn excerpt(
+    masker: &Masker,
+    document: &Document,
+    span: Span,
+    position: Position,
+    label: &str,
+    version: Version,
+) -> Option<Box<Excerpt>> {
     let text = Some(document.text()).filter(|text| !text.trim_start().is_empty())?;
     let (mut position, mut start) = (position, text.floor_char_boundary(span.start));
     // A gap at the very end is shown after the last line.
@@ -100,19 +162,21 @@ fn excerpt(document: &Document, span: Span, position: Position, label: &str, ver
     let before = Span::of(left.rsplit('\n').next().unwrap_or(left), text);
     let after = Span::of(right.split('\n').next().unwrap_or(right), text);
     let [head, marked, tail] = [before, Span::new(start, end), after]
-        .map(|part| if part.is_empty() { String::new() } else { printable(&document.masked(part)) });
-    let head = if before.start > 0 && !text[..before.start].ends_with('\n') { format!("…{head}") } else { head };
-    let tail = if after.end < text.len() && !text[after.end..].starts_with('\n') { tail + "…" } else { tail };
-    let label = if end < span.end.min(text.trim_end().len()) && version != Version::Now {
-        format!("{label} (and more)")
-    } else {
-        label.to_owned()
-    };
+        .map(|part| if part.is_empty() { Masked::default() } else { masker.part(document, part) });
+    let cut = |is_cut: bool| Masked::literal(if is_cut { "…" } else { "" });
+    let opening = cut(before.start > 0 && !text[..before.start].ends_with('\n'));
+    let closing = cut(after.end < text.len() && !text[after.end..].starts_with('\n'));
+    let has_more = end < span.end.min(text.trim_end().len()) && version != Version::Now;
+    let marked_start = opening.as_str().len() + head.as_str().len();
     Some(Box::new(Excerpt {
         position,
-        marked: Span::new(head.len(), head.len() + marked.len()),
-        text: head + &marked + &tail,
-        label,
+        marked: Span::new(marked_start, marked_start + marked.as_str().len()),
+        text: Masked::join([&opening, &head, &marked, &tail, &closing], ""),
+        label: match label {
+            "" => Masked::default(),
+            _ if has_more => masker.text(&format!("{label} (and more)")),
+            _ => masker.text(label),
+        },
         version,
     }))
 }

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Raised;
 use super::dispatch::diagnose;
+use super::raised::Raised;
 use crate::config::Policy;
+use crate::convention::{Class, FileSpec, Role};
 use crate::diagnostic::{Edit, Fix, Safety, Skipped, Step, Version};
-use crate::kind::{Kind, free_path};
-use crate::model::{Document, File, Project};
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::{File, Project};
 use crate::source::Span;
 
 /// Real files settle in three or four.
@@ -19,14 +21,16 @@ const MOST_ROUNDS: usize = 16;
 
 /// One file to write.
 pub(crate) struct Repair {
-    pub path: String,
+    pub path: RepoPath,
     /// `None` for a file that does not exist.
-    pub before: Option<Rc<Document>>,
-    pub after: Rc<Document>,
+    pub before: Option<Arc<Document>>,
+    pub after: Arc<Document>,
+    /// The file's earlier versions, whose secrets must not show in a patch either.
+    pub earlier: Vec<Arc<Document>>,
     /// Each fix's title, and how often it was applied.
     pub titles: Vec<(String, usize)>,
     /// The file that this one saves a version of. It must be on disk before that file changes.
-    pub copy_of: Option<String>,
+    pub copy_of: Option<RepoPath>,
 }
 
 #[derive(Default)]
@@ -38,14 +42,19 @@ pub(crate) struct Repairs {
 }
 
 /// Repairs the files of `project` that `may_edit` accepts, with fixes up to `allowed`.
-pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_edit: impl Fn(&str) -> bool) -> Repairs {
-    let mut repairs: BTreeMap<String, Repair> = BTreeMap::new();
-    let mut seen: HashSet<(String, u64)> = HashSet::default();
-    let mut failed: BTreeMap<String, &str> = BTreeMap::new();
-    let mut harm_at_first: Option<HashSet<(String, &str)>> = None;
+pub(crate) fn fix(
+    project: &mut Project,
+    policy: &Policy,
+    allowed: Safety,
+    may_edit: impl Fn(&RepoPath) -> bool,
+) -> Repairs {
+    let mut repairs: BTreeMap<RepoPath, Repair> = BTreeMap::new();
+    let mut seen: HashSet<(RepoPath, u64)> = HashSet::default();
+    let mut failed: BTreeMap<RepoPath, &str> = BTreeMap::new();
+    let mut harm_at_first: Option<HashSet<(RepoPath, &str)>> = None;
     for round in 1..=MOST_ROUNDS {
         let raised = diagnose(project, policy).0;
-        let harm: HashSet<(String, &str)> = raised
+        let harm: HashSet<(RepoPath, &str)> = raised
             .iter()
             .filter(|raised| raised.diagnostic.is_syntax || raised.rule.group == crate::rules::Group::Loss)
             .map(|raised| (raised.file.path.clone(), raised.rule.name))
@@ -54,7 +63,7 @@ pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_e
         let plans = plan(raised, |path, fix| fix.safety <= allowed && may_edit(path) && !failed.contains_key(path));
         if plans.is_empty() {
             // A file that did not parse could hide a loss, so only one that parsed can be blamed for a new finding.
-            let was_sound = |path: &String| !harm_at_first.iter().any(|(other, _)| other == path);
+            let was_sound = |path: &RepoPath| !harm_at_first.iter().any(|(other, _)| other == path);
             for (path, _) in harm
                 .difference(harm_at_first)
                 .filter(|(path, _)| repairs.get(path).is_some_and(|repair| repair.copy_of.is_none()) && was_sound(path))
@@ -90,9 +99,9 @@ pub(crate) fn fix(project: &mut Project, policy: &Policy, allowed: Safety, may_e
 }
 
 /// For each file, fixes that do not touch each other. The rest come up again in the next round.
-fn plan(raised: Vec<Raised>, is_wanted: impl Fn(&str, &Fix) -> bool) -> BTreeMap<String, Vec<Fix>> {
-    let mut plans: BTreeMap<String, Vec<Fix>> = BTreeMap::new();
-    let mut claimed: HashMap<&str, BTreeMap<Span, &str>> = HashMap::default();
+fn plan(raised: Vec<Raised>, is_wanted: impl Fn(&RepoPath, &Fix) -> bool) -> BTreeMap<RepoPath, Vec<Fix>> {
+    let mut plans: BTreeMap<RepoPath, Vec<Fix>> = BTreeMap::new();
+    let mut claimed: HashMap<&RepoPath, BTreeMap<Span, &str>> = HashMap::default();
     for Raised { file, rule, diagnostic, .. } in raised {
         let Some(fix) = diagnostic.fix.filter(|fix| is_wanted(&file.path, fix)) else { continue };
         let spans: Vec<Span> = fix
@@ -115,7 +124,7 @@ fn plan(raised: Vec<Raised>, is_wanted: impl Fn(&str, &Fix) -> bool) -> BTreeMap
     plans
 }
 
-fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTreeMap<String, Repair>) {
+fn apply(project: &mut Project, path: &RepoPath, fixes: Vec<Fix>, repairs: &mut BTreeMap<RepoPath, Repair>) {
     let Some(mut file) = project.file(path).cloned() else { return };
     let before = file.now.clone();
     let (mut edits, mut titles) = (Vec::new(), Vec::new());
@@ -134,17 +143,22 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
                 Step::Copy { version, path: wanted } => {
                     let Some(after) = redacted(&file, version) else { continue };
                     let copy =
-                        free_path(&wanted, |path| project.file(path).is_some() || project.repository.exists(path));
-                    let kind = if file.kind == Kind::Handoff { Kind::Archive } else { file.kind };
-                    project.put(File { is_tracked: false, ..File::new(&copy, kind, None, Some(after.clone())) });
+                        wanted.first_free(|path| project.file(path).is_some() || project.repository.exists(path));
+                    let spec =
+                        Arc::new(FileSpec { role: Role::Frozen, kind: file.class.spec.kind, ..FileSpec::default() });
+                    project.put(File {
+                        is_tracked: false,
+                        ..File::new(&copy, Class::new(&spec, &copy), None, Some(after.clone()))
+                    });
                     repairs.insert(
                         copy.clone(),
                         Repair {
                             path: copy,
                             before: None,
+                            earlier: file.past.parents.clone(),
                             after,
                             titles: vec![(title.clone(), 1)],
-                            copy_of: Some(path.to_owned()),
+                            copy_of: Some(path.clone()),
                         },
                     );
                 }
@@ -161,11 +175,12 @@ fn apply(project: &mut Project, path: &str, fixes: Vec<Fix>, repairs: &mut BTree
         file.now = Some(model.with_source(source));
     }
     if let Some(after) =
-        file.now.clone().filter(|after| !before.as_ref().is_some_and(|before| Rc::ptr_eq(before, after)))
+        file.now.clone().filter(|after| !before.as_ref().is_some_and(|before| Arc::ptr_eq(before, after)))
     {
-        let repair = repairs.entry(path.to_owned()).or_insert_with(|| Repair {
-            path: path.to_owned(),
+        let repair = repairs.entry(path.clone()).or_insert_with(|| Repair {
+            path: path.clone(),
             before,
+            earlier: file.past.parents.clone(),
             after: after.clone(),
             titles: Vec::new(),
             copy_of: None,

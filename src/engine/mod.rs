@@ -3,6 +3,7 @@
 mod dispatch;
 mod finding;
 mod fix;
+mod raised;
 mod renames;
 mod suppress;
 #[cfg(test)]
@@ -11,24 +12,18 @@ mod tests;
 use foldhash::HashMap;
 
 use crate::config::Policy;
-use crate::diagnostic::{Diagnostic, Finding, Severity, Skipped};
-use crate::kind::Kind;
-use crate::model::{File, Past, Project, Scope};
-use crate::rules::Rule;
+use crate::convention::Class;
+use crate::diagnostic::{Severity, Skipped};
+use crate::path::RepoPath;
+use crate::project::{File, Past, Project, Scope};
+pub(crate) use finding::{Blame, Excerpt, Finding};
 pub(crate) use fix::{Repair, Repairs, fix};
+use raised::Raised;
 pub(crate) use renames::follow_renames;
-
-/// A diagnostic that no setting silenced.
-struct Raised<'a> {
-    file: &'a File,
-    rule: &'static Rule,
-    severity: Severity,
-    diagnostic: Diagnostic,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
-    pub files: Vec<(String, Kind)>,
+    pub files: Vec<(RepoPath, Class)>,
     /// By path, then by position.
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
@@ -54,24 +49,24 @@ pub(crate) enum Findings {
     New,
 }
 
-pub(crate) fn check(project: &Project, policy: &Policy, wanted: Findings) -> Outcome {
+pub(crate) fn check(project: &Project, policy: &Policy, findings: Findings) -> Outcome {
     let (mut raised, skipped) = dispatch::diagnose(project, policy);
     let total = raised.len();
-    if wanted == Findings::New && total > 0 {
+    if findings == Findings::New && total > 0 {
         drop_old(&mut raised, project, policy);
     }
     let files = project
         .files
         .iter()
         .filter(|file| file.scope != Scope::Context)
-        .map(|file| (file.path.clone(), file.kind))
+        .map(|file| (file.path.clone(), file.class.clone()))
         .collect();
     Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped }
 }
 
 /// Lints each parent as if it were the present, and drops what was found there, matched by content.
 fn drop_old(raised: &mut Vec<Raised>, project: &Project, policy: &Policy) {
-    let affected: foldhash::HashSet<String> = raised.iter().map(|raised| raised.file.path.clone()).collect();
+    let affected: foldhash::HashSet<RepoPath> = raised.iter().map(|raised| raised.file.path.clone()).collect();
     let parents = project.files.iter().map(|file| file.past.parents.len()).max().unwrap_or(0);
     for parent in 0..parents {
         let as_it_was = |file: &File| {
@@ -82,7 +77,7 @@ fn drop_old(raised: &mut Vec<Raised>, project: &Project, policy: &Policy) {
         let base = Project { files: project.files.iter().filter_map(as_it_was).collect(), ..*project };
         let mut old: HashMap<(&str, u64), usize> = HashMap::default();
         for earlier in dispatch::diagnose(&base, policy).0.iter().filter(|earlier| !earlier.rule.group.is_history()) {
-            *old.entry((&earlier.file.path, finding::identity(earlier))).or_default() += 1;
+            *old.entry((earlier.file.path.as_str(), finding::identity(earlier))).or_default() += 1;
         }
         raised.retain(|raised| {
             old.get_mut(&(raised.file.path.as_str(), finding::identity(raised)))

@@ -1,7 +1,7 @@
 //! Applies a file's allow comments, and remembers which of them did something.
 
-use crate::model::File;
-use crate::model::allow::{self, AllowComment};
+use crate::model::allow::AllowComment;
+use crate::project::File;
 use crate::rules::{self, IdleAllow, Rule};
 use crate::source::Span;
 
@@ -21,7 +21,8 @@ pub(super) struct Allowances<'a> {
 
 impl<'a> Allowances<'a> {
     pub fn of(file: &'a File) -> Self {
-        let all: Vec<Allowance> = allow::with_novelty(file)
+        let all: Vec<Allowance> = file
+            .allow_comments()
             .into_iter()
             .map(|(comment, is_new)| Allowance { comment, is_new, is_used: false })
             .collect();

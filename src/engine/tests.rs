@@ -7,7 +7,7 @@ use crate::testing::{Texts, seeded, stock, with_project};
 
 fn rules_broken(before: &Texts, now: &Texts, wanted: Findings) -> Vec<&'static str> {
     with_project(before, now, &[], |project, policy| {
-        check(project, policy, wanted).findings.iter().map(|finding| finding.rule).collect()
+        check(project, policy, wanted).findings.iter().map(|finding| finding.rule.name).collect()
     })
 }
 
@@ -44,8 +44,7 @@ fn every_fixable_example_is_fixed_and_no_other_claims_to_be() {
         match rule.fixes {
             Fixes::None => trial.has_no_fix(),
             Fixes::Unsafe(_) => assert!(
-                trial.findings()[0].fix.as_ref().is_some_and(|(safety, _)| *safety == Safety::Unsafe)
-                    && !trial.fixed().is_empty(),
+                trial.findings()[0].fix_safety() == Some(Safety::Unsafe) && !trial.fixed().is_empty(),
                 "{}",
                 rule.name
             ),
@@ -78,7 +77,7 @@ fn a_change_cannot_switch_off_its_own_check() {
 
 #[test]
 fn a_new_schema_version_does_not_license_a_loss() {
-    let bridge = crate::kind::BRIDGE_PATH;
+    let bridge = ".harness/bridge.md";
     let now = changed(&[
         (bridge, "bridge/v1", "bridge/v2"),
         (bridge, "- **Resize at upload** — a page view should never wait for it.", ""),
@@ -119,7 +118,10 @@ fn a_fix_that_would_break_a_file_is_abandoned() {
     with_project(&texts, &texts, &[], |project, policy| {
         let repairs = fix(project, policy, Safety::Unsafe, |_| true);
         assert!(repairs.files.is_empty() && repairs.abandoned[0].reason.contains("damaged"));
-        assert_eq!(project.file("tasks.json").unwrap().now.as_ref().unwrap().text(), texts["tasks.json"]);
+        assert_eq!(
+            project.file(&RepoPath::ROOT.join("tasks.json")).unwrap().now.as_ref().unwrap().text(),
+            texts["tasks.json"]
+        );
     });
 }
 
@@ -166,17 +168,23 @@ proptest! {
 
     #[test]
     fn a_safe_fix_keeps_every_word_causes_no_loss_and_settles(
-        path in prop::sample::select(vec![crate::kind::BRIDGE_PATH, "progress.md", "state/decision-log.md", "state/handoff_latest.md", "tasks.json", "wiki/log.md"]),
+        path in prop::sample::select(vec![
+            ".harness/bridge.md", "progress.md", "state/decision-log.md", "state/handoff_latest.md", "tasks.json",
+            "wiki/log.md",
+        ]),
         blows in prop::collection::vec((0..60_usize, 0..8_usize), 1..4),
     ) {
         let mut now = stock();
         let damaged = blows.iter().fold(now[path].clone(), |text, (at, how)| damage(&text, *at, *how));
         now.insert(path.to_owned(), damaged.clone());
         with_project(&stock(), &now, &[], |project, policy| {
-            let losses = |project: &Project| check(project, policy, Findings::All).findings.iter().filter(|finding| rules::named(finding.rule).unwrap().group == Group::Loss).count();
+            let losses = |project: &Project| {
+                let findings = check(project, policy, Findings::All).findings;
+                findings.iter().filter(|finding| finding.rule.group == Group::Loss).count()
+            };
             let before = losses(project);
             prop_assert!(fix(project, policy, Safety::Safe, |_| true).abandoned.is_empty(), "{}", damaged);
-            let fixed = project.file(path).unwrap().now.clone().unwrap();
+            let fixed = project.file(&RepoPath::ROOT.join(path)).unwrap().now.clone().unwrap();
             let mut kept = words(fixed.text());
             for word in words(&damaged) {
                 let at = kept.iter().position(|other| *other == word);

@@ -1,7 +1,8 @@
 //! The MCP server, with the names and shapes of Harness Bridge's.
 
+mod arguments;
 mod bridge;
-mod catalogue;
+mod reply;
 mod tools;
 
 use clap::ValueEnum;
@@ -56,7 +57,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(catalogue::tools()))
+        let listed = |tool: tools::Tool| rmcp::model::Tool::new(tool.name, tool.description, tool.schema);
+        Ok(ListToolsResult::with_all_items(tools::all().into_iter().map(listed).collect()))
     }
 
     async fn call_tool(
@@ -64,8 +66,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Answer<CallToolResponse> {
-        let arguments = request.arguments.unwrap_or_default().into();
-        let reply = std::panic::catch_unwind(|| tools::call(&request.name, &arguments))
+        let arguments = request.arguments.unwrap_or_default();
+        let reply = std::panic::catch_unwind(|| tools::call(&request.name, arguments))
             .unwrap_or_else(|_| Err(Error::new("internal error")));
         Ok(reply
             .map_or_else(

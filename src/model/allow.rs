@@ -1,6 +1,5 @@
 //! `<!-- harness-lint: allow RULE: reason -->` comments.
 
-use super::Document;
 use crate::source::{Span, line_end};
 use crate::syntax::fence::in_code_span;
 
@@ -15,9 +14,8 @@ pub(crate) struct AllowComment<'a> {
 }
 
 /// One item for each rule that a comment outside code names.
-pub(crate) fn comments(document: &Document) -> Vec<AllowComment<'_>> {
+pub(super) fn comments(text: &str, is_fenced: impl Fn(usize) -> bool) -> Vec<AllowComment<'_>> {
     const NAME: &str = "harness-lint:";
-    let text = document.text();
     let mut found = Vec::new();
     let mut line = Span::default();
     let mut covers = Span::default();
@@ -26,7 +24,7 @@ pub(crate) fn comments(document: &Document) -> Vec<AllowComment<'_>> {
         let rest = &text[at + NAME.len()..text.floor_char_boundary(at + 2000)];
         let Some((inner, _)) = rest.split_once("-->") else { continue };
         let Some(request) = inner.trim_start().strip_prefix("allow") else { continue };
-        if document.fences().contains(start) || in_code_span(text, start) {
+        if is_fenced(start) || in_code_span(text, start) {
             continue;
         }
         let span = Span::new(start, Span::of(inner, text).end + "-->".len());
@@ -43,22 +41,4 @@ pub(crate) fn comments(document: &Document) -> Vec<AllowComment<'_>> {
         }));
     }
     found
-}
-
-/// The file's comments, each with whether this change adds it.
-pub(crate) fn with_novelty(file: &super::File) -> Vec<(AllowComment<'_>, bool)> {
-    let now = file.now.as_deref().map(comments).unwrap_or_default();
-    if now.is_empty() {
-        return Vec::new();
-    }
-    let mut old: foldhash::HashMap<(&str, &str), usize> = foldhash::HashMap::default();
-    for comment in file.past.parents.iter().flat_map(|parent| comments(parent)) {
-        *old.entry((comment.rule, comment.reason)).or_default() += 1;
-    }
-    let mut marked = Vec::with_capacity(now.len());
-    for comment in now {
-        let known = old.get_mut(&(comment.rule, comment.reason)).filter(|left| **left > 0).map(|left| *left -= 1);
-        marked.push((comment, known.is_none()));
-    }
-    marked
 }

@@ -1,49 +1,54 @@
-use std::cell::{OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use std::sync::{Arc, OnceLock};
 
-use super::allow;
-use crate::secrets::{self, Scanner, Secret};
-use crate::source::{Source, Span, shorten};
+use super::allow::{self, AllowComment};
+use super::log::segment::{self, Segments};
+use crate::convention::LogPolicy;
+use crate::detect::conflict::{self, Conflict};
+use crate::same::{self, Strictness};
+use crate::secrets::{self, Echoes, Masked, Scanner, Secret};
+use crate::source::{Source, Span};
 use crate::syntax::fence::{self, Regions};
 use crate::syntax::json::{self, Json};
 use crate::syntax::markdown::Outline;
 use crate::syntax::{SyntaxError, frontmatter};
 
-/// One version of a file. Each way to read it is computed once, when first needed.
+/// How many characters of a file a message quotes.
+const QUOTE_LENGTH: usize = 60;
+
+/// One version of a file. It never changes. Each way to read it is computed once, when first needed.
 #[derive(Debug)]
 pub(crate) struct Document {
     pub source: Source,
-    scanner: Rc<Scanner>,
-    secrets: OnceCell<Vec<Secret>>,
-    /// Other versions of the file, whose secrets are masked here too.
-    relatives: RefCell<Vec<Weak<Document>>>,
-    masks: RefCell<Option<Vec<Secret>>>,
+    scanner: Arc<Scanner>,
+    secrets: OnceLock<Vec<Secret>>,
+    /// The secrets, and every other place that holds the value of one.
+    masks: OnceLock<Vec<Secret>>,
     /// The lines on which a comment allows a secret.
-    allowed_lines: OnceCell<Vec<Span>>,
-    fences: OnceCell<Regions>,
-    outline: OnceCell<Box<Outline>>,
-    pub(super) log_cut: OnceCell<super::log::Cut>,
-    json: OnceCell<Box<Result<Json, SyntaxError>>>,
+    allowed_lines: OnceLock<Vec<Span>>,
+    fences: OnceLock<Regions>,
+    outline: OnceLock<Box<Outline>>,
+    /// As it was first cut, which is nearly always the only way.
+    segments: OnceLock<(LogPolicy, Segments)>,
+    json: OnceLock<Box<Result<Json, SyntaxError>>>,
 }
 
 impl Document {
-    pub fn new(source: Source, scanner: &Rc<Scanner>) -> Rc<Self> {
-        Rc::new(Self {
+    pub fn new(source: Source, scanner: &Arc<Scanner>) -> Arc<Self> {
+        Arc::new(Self {
             source,
             scanner: scanner.clone(),
-            secrets: OnceCell::new(),
-            relatives: RefCell::default(),
-            masks: RefCell::default(),
-            allowed_lines: OnceCell::new(),
-            fences: OnceCell::new(),
-            outline: OnceCell::new(),
-            log_cut: OnceCell::new(),
-            json: OnceCell::new(),
+            secrets: OnceLock::new(),
+            masks: OnceLock::new(),
+            allowed_lines: OnceLock::new(),
+            fences: OnceLock::new(),
+            outline: OnceLock::new(),
+            segments: OnceLock::new(),
+            json: OnceLock::new(),
         })
     }
 
     /// Another version of the same file.
-    pub fn with_source(&self, source: Source) -> Rc<Self> {
+    pub fn with_source(&self, source: Source) -> Arc<Self> {
         Self::new(source, &self.scanner)
     }
 
@@ -59,52 +64,43 @@ impl Document {
         self.secrets.get_or_init(|| self.scanner.scan(self.text()))
     }
 
-    /// Makes each version mask the other's secrets: an edit can remove the words that showed a value to be one.
-    pub fn relate(one: &Rc<Self>, other: &Rc<Self>) {
-        for (document, relative) in [(one, other), (other, one)].into_iter().filter(|_| !Rc::ptr_eq(one, other)) {
-            document.relatives.borrow_mut().push(Rc::downgrade(relative));
-            document.masks.take();
-        }
+    pub fn secret_values(&self) -> impl Iterator<Item = &str> {
+        self.secrets().iter().map(|secret| &self.text()[secret.span])
+    }
+
+    fn masks(&self) -> &[Secret] {
+        self.masks.get_or_init(|| Echoes::of(self.secret_values()).added_to(self.secrets(), self.text()))
     }
 
     /// Part of the text as it may be printed. A secret's value is masked wherever it recurs.
-    pub fn masked(&self, span: Span) -> String {
-        let mut masks = self.masks.borrow_mut();
-        let masks = masks.get_or_insert_with(|| {
-            let relatives: Vec<Rc<Self>> = self.relatives.borrow().iter().filter_map(Weak::upgrade).collect();
-            let versions = std::iter::once(self).chain(relatives.iter().map(Rc::as_ref));
-            secrets::with_echoes(
-                self.text(),
-                self.secrets(),
-                versions.flat_map(|version| version.secrets().iter().map(|secret| &version.text()[secret.span])),
-            )
-        });
-        secrets::hide(self.text(), span, overlapping(masks, span))
+    pub fn masked(&self, span: Span) -> Masked {
+        Masked::hiding(self.text(), span, self.masks())
     }
 
     /// Whether `masked` hides any of `span`.
     pub fn has_secret_in(&self, span: Span) -> bool {
-        self.masked(span) != self.text()[span]
+        !secrets::overlapping(self.masks(), span).is_empty()
     }
 
     /// Part of the text as it may be written back: what the config or a comment allows stays.
     pub fn redacted(&self, span: Span) -> String {
-        let is_allowed_by_comment = |secret: &Secret| {
-            let comments = || {
-                allow::comments(self)
-                    .into_iter()
-                    .filter(|comment| comment.rule == "secret" && !comment.reason.is_empty())
-            };
-            let lines = self.allowed_lines.get_or_init(|| comments().map(|comment| comment.covers).collect());
-            lines
-                .get(lines.partition_point(|line| line.end <= secret.span.start))
-                .is_some_and(|line| line.contains(secret.span.start))
-        };
+        let found = secrets::overlapping(self.secrets(), span).iter();
         secrets::hide(
             self.text(),
             span,
-            overlapping(self.secrets(), span).iter().filter(|secret| !secret.allowed && !is_allowed_by_comment(secret)),
+            found.filter(|secret| !secret.allowed && !self.allows_secret_at(secret.span.start)),
         )
+    }
+
+    fn allows_secret_at(&self, offset: usize) -> bool {
+        let lines = self.allowed_lines.get_or_init(|| {
+            let comments = self.allow_comments().into_iter();
+            comments
+                .filter(|comment| comment.rule == secrets::RULE_NAME && !comment.reason.is_empty())
+                .map(|comment| comment.covers)
+                .collect()
+        });
+        lines.get(lines.partition_point(|line| line.end <= offset)).is_some_and(|line| line.contains(offset))
     }
 
     /// The whole file, as it may be written back.
@@ -113,10 +109,35 @@ impl Document {
         if redacted == self.text() { self.source.clone() } else { self.source.with_text(redacted) }
     }
 
-    /// Part of the text for a message. It is masked before it is cut, so that no half of a secret is left.
+    /// Part of the text for a message.
+    ///
+    /// It is never cut inside a run of ASCII, since that may be a value which only another version shows to be secret.
     pub fn quote(&self, span: Span) -> String {
         let end = self.text().floor_char_boundary(span.end.min(span.start + 1000));
-        shorten(&self.masked(Span::new(span.start, end)), 60)
+        let masked = self.masked(Span::new(span.start, end));
+        let short = masked.shortened(QUOTE_LENGTH);
+        match short.as_str().strip_suffix('…').filter(|_| short != masked.shortened(QUOTE_LENGTH + 1)) {
+            Some(cut) => format!("{}…", cut.trim_end_matches(|letter: char| letter.is_ascii_graphic()).trim_end()),
+            None => short.to_string(),
+        }
+    }
+
+    /// Whether `now`, a later version, says the same. Redacting a secret is never a change.
+    pub fn says_the_same(&self, now: &Self, strictness: Strictness) -> bool {
+        if !self.source.is_text() || !now.source.is_text() {
+            return self.source == now.source;
+        }
+        let hidden = |document: &Self| secrets::hide(document.text(), Span::whole(document.text()), document.secrets());
+        same::same_text(self.text(), now.text(), strictness)
+            || same::same_but_for_redaction(&hidden(self), &hidden(now), strictness)
+    }
+
+    pub fn allow_comments(&self) -> Vec<AllowComment<'_>> {
+        allow::comments(self.text(), |offset| self.fences().contains(offset))
+    }
+
+    pub fn conflicts(&self) -> Vec<Conflict> {
+        conflict::find(self.text(), |offset| self.fences().contains(offset))
     }
 
     pub fn fences(&self) -> &Regions {
@@ -128,19 +149,60 @@ impl Document {
         self.outline.get_or_init(|| Box::new(Outline::parse(self.text(), frontmatter::body_start(self.text()))))
     }
 
+    pub(super) fn segments(&self, policy: LogPolicy) -> Segments {
+        let cut = || segment::prose(self.text(), self.fences(), policy);
+        match self.segments.get_or_init(|| (policy, cut())) {
+            (first, segments) if (first.entries, first.day_lists) == (policy.entries, policy.day_lists) => {
+                segments.clone()
+            }
+            _ => cut(),
+        }
+    }
+
     pub fn json(&self) -> Result<&Json, &SyntaxError> {
         self.json.get_or_init(|| Box::new(json::parse(self.text()))).as_ref().as_ref()
     }
 }
 
-fn overlapping(secrets: &[Secret], span: Span) -> &[Secret] {
-    let from = secrets.partition_point(|secret| secret.span.end <= span.start);
-    &secrets[from..secrets.partition_point(|secret| secret.span.start < span.end).max(from)]
+#[cfg(test)]
+impl Document {
+    pub fn of(text: &str) -> Arc<Self> {
+        Self::new(text.into(), &Arc::default())
+    }
 }
 
 #[cfg(test)]
-impl Document {
-    pub fn of(text: &str) -> Rc<Self> {
-        Self::new(text.into(), &Rc::default())
+mod tests {
+    use super::*;
+
+    fn same(before: &str, now: &str) -> bool {
+        Document::of(before).says_the_same(&Document::of(now), Strictness::Letters)
+    }
+
+    #[test]
+    fn redaction_and_white_space_are_no_change() {
+        let leaked = format!("Pushed with {}.\n", crate::secrets::tests::token());
+        for mark in ["[REDACTED]", "<redacted>", "[REDACTED_GITHUB_TOKEN]", "****"] {
+            assert!(same(&leaked, &format!("Pushed\r\nwith  {mark}.")), "{mark}");
+        }
+        assert!(same("The door code is `k7-4491`.", "The door code is `[REDACTED]`."));
+    }
+
+    #[test]
+    fn words_and_punctuation_are() {
+        assert!(!same("a > b", "a < b"));
+        assert!(!same("Never deploy on Friday", "[REDACTED] deploy on Friday"));
+    }
+
+    #[test]
+    fn a_quote_ends_between_words() {
+        let text = format!("{} Xk7p4Qw9zR2 and more", "word ".repeat(10));
+        assert_eq!(Document::of(&text).quote(Span::whole(&text)), format!("{}…", "word ".repeat(10).trim_end()));
+    }
+
+    #[test]
+    fn another_thread_can_read_a_document() {
+        let document = Document::of("{}");
+        assert!(std::thread::spawn(move || document.json().is_ok()).join().unwrap());
     }
 }

@@ -3,8 +3,7 @@
 use jiff::Timestamp;
 
 use super::Document;
-use super::log::{self, Log};
-use crate::kind::{ARCHIVE_FOLDER, folder};
+use crate::path::RepoPath;
 use crate::source::{Span, line_end, lines_in, starts_with_ignoring_case};
 use crate::time;
 
@@ -81,21 +80,8 @@ impl<'a> Handoff<'a> {
         Some(Span::of(word, text))
     }
 
-    /// Where a copy of this handoff belongs. It is named by its `Updated` time, or else by `fallback`.
-    pub fn archive_path(&self, path: &str, fallback: impl FnOnce() -> Timestamp) -> String {
-        format!(
-            "{}{ARCHIVE_FOLDER}/{}.md",
-            folder(path),
-            time::format_compact(self.updated_at().unwrap_or_else(fallback))
-        )
-    }
-
-    /// Whether every word of this handoff is in `copy`, which may have gained a note.
-    pub fn is_kept_in(&self, copy: &Document) -> bool {
-        // A stub is reported by its size, without reading it.
-        let enough = self.document.text().len() / 8;
-        super::sameness::same_letters(self.document.text(), copy.text())
-            || (copy.text().len() >= enough || !self.document.secrets().is_empty())
-                && log::all_survive(&Log::whole(self.document), &Log::whole(copy))
+    /// Where in `folder` a copy of this handoff belongs. It is named by its `Updated` time, or else by `fallback`.
+    pub fn archive_path(&self, folder: &RepoPath, fallback: impl FnOnce() -> Timestamp) -> RepoPath {
+        folder.join(&format!("{}.md", time::format_compact(self.updated_at().unwrap_or_else(fallback))))
     }
 }

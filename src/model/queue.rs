@@ -1,42 +1,9 @@
 //! Task queues. Every dialect is read into one model.
 
-use crate::detect::placeholder;
-use crate::detect::shell::{self, Trivial};
-use crate::detect::vagueness::{Purpose, is_vague};
-use crate::kind::file_name;
-use crate::source::{Span, ends_with_ignoring_case};
+use super::Document;
+use crate::convention::{Class, TaskLayout};
+use crate::source::Span;
 use crate::syntax::{Field, Node};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    /// `tasks.json` with `verify` fields.
-    Native,
-    FeatureList,
-    Ralph,
-    Taskmaster,
-}
-
-impl Dialect {
-    pub fn of(path: &str) -> Self {
-        match file_name(path).to_ascii_lowercase().as_str() {
-            "feature_list.json" => Self::FeatureList,
-            "prd.json" => Self::Ralph,
-            _ if ends_with_ignoring_case(path, ".taskmaster/tasks/tasks.json") => Self::Taskmaster,
-            _ => Self::Native,
-        }
-    }
-
-    fn check_keys(self) -> &'static [&'static str] {
-        match self {
-            Self::Native => &["verify"],
-            Self::FeatureList => {
-                &["steps", "verify", "verification", "test_steps", "acceptance_criteria", "acceptanceCriteria"]
-            }
-            Self::Ralph => &["acceptanceCriteria", "acceptance_criteria"],
-            Self::Taskmaster => &["testStrategy"],
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -124,33 +91,6 @@ impl<'a> Task<'a> {
         matches!(self.status, Some(Status::Done | Status::Cancelled))
     }
 
-    /// Its check, if a stranger could not follow it.
-    pub fn vague_check(&self) -> Option<&'a Node> {
-        let node = &self.check?.value;
-        let steps = node.texts();
-        let is_judged = !node.is_null()
-            && (node.text().is_none() || node.quoted_text().is_some())
-            && self.trivial_check().is_none();
-        let is_open = |step: &&str| is_vague(step, Purpose::Check) && placeholder::find(step).next().is_none();
-        (is_judged && steps.iter().all(is_open) && (steps.len() < 2 || is_vague(&steps.join("\n"), Purpose::Check)))
-            .then_some(node)
-    }
-
-    /// Why its check cannot fail, if that is so.
-    pub fn trivial_check(&self) -> Option<Trivial> {
-        let node = &self.check?.value;
-        let mut verdicts = node.list().unwrap_or(std::slice::from_ref(node)).iter().map(|step| {
-            let verdict = shell::trivial(step.get("command").unwrap_or(step).quoted_text()?)?;
-            // With an expected output, the exit code is not what decides.
-            let expects_output = step.text_of("expected").is_some_and(|expected| {
-                !["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word))
-            });
-            (verdict == Trivial::ChecksNothing || !expects_output).then_some(verdict)
-        });
-        let first = verdicts.next()??;
-        verdicts.all(|verdict| verdict.is_some()).then_some(first)
-    }
-
     /// The ids that it waits on, each with its place. `is_id` says whether the queue has a task of that name.
     pub fn dependencies(&self, is_id: impl Fn(&str) -> bool) -> Vec<(String, Span)> {
         let mut found = Vec::new();
@@ -189,29 +129,26 @@ fn looks_like_id(name: &str) -> bool {
 
 #[derive(Debug)]
 pub(crate) struct Queue<'a> {
-    pub dialect: Dialect,
+    pub layout: &'a TaskLayout,
     /// Whether the list of tasks was found.
     pub has_list: bool,
     pub tasks: Vec<Task<'a>>,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(root: &'a Node, dialect: Dialect) -> Self {
-        let mut queue = Self { dialect, has_list: false, tasks: Vec::new() };
-        let key = match dialect {
-            Dialect::Native | Dialect::Taskmaster => "tasks",
-            Dialect::FeatureList => "features",
-            Dialect::Ralph => "userStories",
-        };
-        let list_in = |node: &'a Node| node.get(key).and_then(Node::list);
-        if let Some(list) = list_in(root).or(root.list().filter(|_| dialect != Dialect::Ralph)) {
+    /// `None` if the file does not parse.
+    pub fn read(document: &'a Document, class: &'a Class) -> Option<Self> {
+        let (root, layout) = (&document.json().ok()?.root, &class.spec.tasks);
+        let mut queue = Self { layout, has_list: false, tasks: Vec::new() };
+        let list_in = |node: &'a Node| node.get(layout.list.as_deref().unwrap_or("tasks")).and_then(Node::list);
+        if let Some(list) = list_in(root).or(root.list()) {
             queue.add(list, "", None);
-        } else if dialect == Dialect::Taskmaster {
+        } else if let Some(default_tag) = &layout.default_tag {
             for (tag, list) in root.fields().iter().filter_map(|tag| Some((&tag.key, list_in(&tag.value)?))) {
-                queue.add(list, if tag == "master" { "" } else { tag }, None);
+                queue.add(list, if tag == default_tag { "" } else { tag }, None);
             }
         }
-        queue
+        Some(queue)
     }
 
     fn add(&mut self, list: &'a [Node], scope: &'a str, parent: Option<&str>) {
@@ -221,14 +158,14 @@ impl<'a> Queue<'a> {
             let id = own_id.map(|id| {
                 parent.filter(|_| !id.contains('.')).map_or(id.to_owned(), |parent| format!("{parent}.{id}"))
             });
-            let passes = node.get("passes").and_then(Node::boolean).filter(|_| self.dialect != Dialect::Native);
+            let passes = node.get("passes").and_then(Node::boolean).filter(|_| !self.layout.fields_required);
             let status = passes
                 .map(|passes| if passes { Status::Done } else { Status::Pending })
                 .or_else(|| Status::parse(node.text_of("status")?));
-            let check = self.dialect.check_keys().iter().find_map(|key| node.field(key));
+            let check = self.layout.checks.iter().find_map(|key| node.field(key));
             self.tasks.push(Task { node, scope, id: id.clone(), parent: parent.map(str::to_owned), status, check });
-            if let (Dialect::Taskmaster, Some(subtasks), Some(id)) =
-                (self.dialect, node.get("subtasks").and_then(Node::list), &id)
+            if let (Some(subtasks), Some(id)) =
+                (self.layout.subtasks.as_ref().and_then(|key| node.get(key)?.list()), &id)
             {
                 self.add(subtasks, scope, Some(id));
             }
@@ -263,33 +200,5 @@ impl<'a> Queue<'a> {
             .iter()
             .filter(is_ready)
             .min_by(|a, b| urgency(a).partial_cmp(&urgency(b)).unwrap_or(std::cmp::Ordering::Equal))
-    }
-}
-
-/// Whether `text`, which need not parse, is a queue of this dialect rather than another program's file.
-pub(crate) fn has_evidence(text: &str, dialect: Dialect) -> bool {
-    let has_key = |key: &str| {
-        let quoted = format!("\"{key}\"");
-        memchr::memmem::find_iter(text.as_bytes(), &quoted)
-            .any(|at| text[at + quoted.len()..].trim_start().starts_with(':'))
-    };
-    match dialect {
-        Dialect::Taskmaster => true,
-        Dialect::Ralph => has_key("userStories"),
-        Dialect::FeatureList => {
-            has_key("passes")
-                || ((has_key("features") || text.trim_start().starts_with('['))
-                    && ["steps", "status", "description"].into_iter().any(has_key))
-        }
-        Dialect::Native => {
-            let is_mentioned = has_key("verify") || has_key("requires_eval");
-            // In a file that parses, the key must be on a task: `verify` also names npm scripts and build options.
-            is_mentioned
-                && crate::syntax::json::parse(text).ok().is_none_or(|json| {
-                    let queue = Queue::new(&json.root, dialect);
-                    let on_task = |node: &Node| node.field("requires_eval").is_some() || node.field("verify").is_some();
-                    queue.tasks.iter().any(|task| on_task(task.node))
-                })
-        }
     }
 }

@@ -1,18 +1,17 @@
-use super::shown_path;
-use crate::diagnostic::Finding;
-use crate::engine::Outcome;
+use crate::engine::{Finding, Outcome};
 use crate::source::{count, shorten};
 
 fn line(finding: &Finding) -> String {
     let Finding { rule, severity, start, message, .. } = finding;
+    let rule = rule.name;
     let commit = finding.blame.as_ref().map(|blame| format!("{} ", &blame.id[..10])).unwrap_or_default();
     format!(
         "{commit}{}:{}:{}: {}[{rule}] {}",
-        shown_path(&finding.path),
+        finding.path.shown(),
         start.line,
         start.column,
         severity.name(),
-        message.replace('\n', " ")
+        message.as_str().replace('\n', " ")
     )
 }
 
@@ -28,7 +27,7 @@ pub(crate) fn for_agent<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> 
     let mut lines: Vec<String> = findings
         .iter()
         .take(MOST)
-        .map(|finding| format!("- {}\n  {}", shorten(&line(finding), 400), shorten(&finding.help, 300)))
+        .map(|finding| format!("- {}\n  {}", shorten(&line(finding), 400), finding.help.shortened(300)))
         .collect();
     lines.extend(
         (findings.len() > MOST)

@@ -1,9 +1,8 @@
 //! GitHub annotations and the job summary. File text stays text in both.
 
-use super::shown_path;
-use crate::diagnostic::{Finding, Version};
-use crate::engine::Outcome;
-use crate::source::{count, shorten};
+use crate::diagnostic::Version;
+use crate::engine::{Finding, Outcome};
+use crate::source::count;
 
 /// Well within the 1 MiB that a step's summary may have.
 const MOST_SUMMARISED: usize = 100;
@@ -26,16 +25,17 @@ fn escape_property(text: &str) -> String {
 pub(super) fn annotations(outcome: &Outcome) -> String {
     let annotation = |finding: &Finding| {
         let Finding { rule, start, end, .. } = finding;
+        let rule = rule.name;
         let columns = if start.line == end.line {
             format!(",col={},endColumn={}", start.column, end.column)
         } else {
             String::new()
         };
-        let message = escape_data(&format!("{}\n{}", shorten(&finding.message, 2000), finding.help));
+        let message = escape_data(&format!("{}\n{}", finding.message.shortened(2000), finding.help));
         format!(
             "::{} file={},line={},endLine={}{columns},title={rule}::{message}\n",
             finding.severity.name(),
-            escape_property(&shown_path(&finding.path)),
+            escape_property(&finding.path.shown()),
             start.line,
             end.line
         )
@@ -65,19 +65,19 @@ pub(crate) fn job_summary(outcome: &Outcome, compared_with: &str) -> String {
     let mut findings: Vec<&Finding> = outcome.findings.iter().collect();
     findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.entries_lost == 0));
     for finding in findings.iter().take(MOST_SUMMARISED) {
-        let place = html(&format!("{}:{}", shown_path(&finding.path), finding.start.line));
+        let place = html(&format!("{}:{}", finding.path.shown(), finding.start.line));
         text += &format!(
             "<p><b>{}</b> <code>{}</code> in <code>{place}</code><br>{}<br>{}</p>\n",
             finding.severity.name(),
-            finding.rule,
-            html(&finding.message),
-            html(&finding.help)
+            finding.rule.name,
+            html(finding.message.as_str()),
+            html(finding.help.as_str())
         );
         if let Some(earlier) = finding.related.as_ref().filter(|related| related.version != Version::Now) {
             text += &format!(
                 "<p>Before this change, from line {}:</p><pre>{}</pre>\n",
                 earlier.position.line,
-                html(&earlier.text)
+                html(earlier.text.as_str())
             );
         }
         text += "\n";

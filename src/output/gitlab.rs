@@ -1,13 +1,13 @@
 use serde_json::json;
 
-use crate::diagnostic::{Finding, Severity};
-use crate::engine::Outcome;
+use crate::diagnostic::Severity;
+use crate::engine::{Finding, Outcome};
 
 pub(super) fn render(outcome: &Outcome) -> String {
     let issue = |finding: &Finding| {
         let issue = json!({
             "description": format!("{}. {}", finding.message, finding.help),
-            "check_name": finding.rule,
+            "check_name": finding.rule.name,
             "fingerprint": format!("{:016x}", finding.fingerprint),
             "severity": if finding.severity == Severity::Error { "major" } else { "minor" },
             "location": {"path": finding.path, "lines": {"begin": finding.start.line}},

@@ -1,8 +1,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::shown_path;
-use crate::diagnostic::{Excerpt, Finding, Safety, Severity, Version};
-use crate::engine::Outcome;
+use crate::diagnostic::{Fix, Safety, Severity, Version};
+use crate::engine::{Excerpt, Finding, Outcome};
 use crate::source::count;
 
 /// Nobody reads more than this many excerpts.
@@ -29,19 +28,19 @@ pub(super) fn render(outcome: &Outcome) -> String {
 
 fn heading(finding: &Finding) -> Group<'_> {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    Group::with_title(level.primary_title(&finding.message).id(finding.rule))
+    Group::with_title(level.primary_title(finding.message.as_str()).id(finding.rule.name))
 }
 
 fn snippet(excerpt: &Excerpt, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let label = Some(excerpt.label.as_str()).filter(|label| !label.is_empty());
-    Snippet::source(&excerpt.text)
+    Snippet::source(excerpt.text.as_str())
         .line_start(excerpt.position.line)
         .fold(false)
         .annotation(kind.span(excerpt.marked.range()).label(label))
 }
 
 fn with_excerpts(finding: &Finding) -> String {
-    let (path, start) = (shown_path(&finding.path), finding.start);
+    let (path, start) = (finding.path.shown(), finding.start);
     let mut main = match &finding.excerpt {
         Some(excerpt) => heading(finding).element(snippet(excerpt, AnnotationKind::Primary).path(&path)),
         None => heading(finding).element(Origin::path(&path)),
@@ -52,8 +51,8 @@ fn with_excerpts(finding: &Finding) -> String {
         let title = if related.version != Version::Now { "before this change" } else { "elsewhere in the file" };
         main = Level::NOTE.secondary_title(title).element(snippet(related, AnnotationKind::Context));
     }
-    main = main.element(Level::HELP.message(&finding.help));
-    if let Some((safety, title)) = &finding.fix {
+    main = main.element(Level::HELP.message(finding.help.as_str()));
+    if let Some(Fix { safety, title, .. }) = &finding.fix {
         let flags = if *safety == Safety::Safe { "--fix" } else { "--fix --unsafe-fixes" };
         main = main.element(Level::HELP.with_name("fix").message(format!("{title} (`{flags}`)")));
     }
@@ -62,19 +61,18 @@ fn with_excerpts(finding: &Finding) -> String {
     // The renderer counts columns in the excerpt, which may be cut or masked.
     let Some(shown) = finding.excerpt.as_ref().filter(|shown| shown.position.line == start.line) else { return text };
     let place = |column: usize| format!("{path}:{}:{column}\n", start.line);
-    text.replacen(&place(shown.text[..shown.marked.start].chars().count() + 1), &place(start.column), 1)
+    text.replacen(&place(shown.text.as_str()[..shown.marked.start].chars().count() + 1), &place(start.column), 1)
 }
 
 /// An audit lists commits, so its findings are short and say how to get the text back.
 fn blamed(finding: &Finding) -> String {
     let Some(blame) = &finding.blame else { return String::new() };
     let commit = format!("{} {} {}", &blame.id[..10], blame.date, blame.subject);
-    let advice = blame
-        .recover
-        .as_ref()
-        .map_or(Level::HELP.message(&finding.help), |command| Level::HELP.with_name("recover").message(command));
+    let advice = blame.recover.as_ref().map_or(Level::HELP.message(finding.help.as_str()), |command| {
+        Level::HELP.with_name("recover").message(command.as_str())
+    });
     let group = heading(finding)
-        .element(Origin::path(shown_path(&finding.path)).line(finding.start.line))
+        .element(Origin::path(finding.path.shown()).line(finding.start.line))
         .element(Level::NOTE.with_name("commit").message(commit))
         .element(advice);
     Renderer::styled().render(&[group]) + "\n\n"

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Finding, Safety, Severity, Skipped};
-use crate::engine::Outcome;
-use crate::kind::Kind;
+use crate::convention::{Kind, Role};
+use crate::diagnostic::{Safety, Severity, Skipped};
+use crate::engine::{Finding, Outcome};
+use crate::path::RepoPath;
+use crate::secrets::Masked;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -16,21 +18,23 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct File<'a> {
-    path: &'a str,
+    path: &'a RepoPath,
     kind: Kind,
+    role: Role,
+    convention: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 struct Entry<'a> {
     rule: &'a str,
     severity: Severity,
-    path: &'a str,
+    path: &'a RepoPath,
     line: usize,
     column: usize,
     end_line: usize,
     end_column: usize,
-    message: &'a str,
-    help: &'a str,
+    message: &'a Masked,
+    help: &'a Masked,
     fix: Option<Safety>,
     #[serde(skip_serializing_if = "Option::is_none")]
     commit: Option<&'a str>,
@@ -38,10 +42,9 @@ struct Entry<'a> {
 
 fn entry(finding: &Finding) -> Entry<'_> {
     let Finding { rule, severity, path, start, end, message, help, .. } = finding;
-    let (fix, commit) =
-        (finding.fix.as_ref().map(|(safety, _)| *safety), finding.blame.as_ref().map(|blame| blame.id.as_str()));
+    let (fix, commit) = (finding.fix_safety(), finding.blame.as_ref().map(|blame| blame.id.as_str()));
     Entry {
-        rule,
+        rule: rule.name,
         severity: *severity,
         path,
         line: start.line,
@@ -55,14 +58,13 @@ fn entry(finding: &Finding) -> Entry<'_> {
     }
 }
 
-pub(crate) fn render(outcome: &Outcome) -> String {
-    let files = outcome.files.iter().map(|(path, kind)| File { path, kind: *kind }).collect();
-    pretty(&Report {
-        version: 1,
-        files,
-        findings: outcome.findings.iter().map(entry).collect(),
-        skipped: &outcome.skipped,
-    })
+pub(crate) fn report(outcome: &Outcome) -> impl Serialize {
+    let files = outcome
+        .files
+        .iter()
+        .map(|(path, class)| File { path, kind: class.kind(), role: class.role(), convention: class.convention() })
+        .collect();
+    Report { version: 1, files, findings: outcome.findings.iter().map(entry).collect(), skipped: &outcome.skipped }
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {

@@ -1,11 +1,14 @@
-//! One renderer for each format. They are given findings that are already masked.
+//! Puts findings and the results of operations into words. What a file says reaches them only as `Masked`.
 
+mod actions;
+pub(crate) mod brief;
 mod concise;
 pub(crate) mod github;
 mod gitlab;
 mod human;
 pub(crate) mod json;
 pub(crate) mod patch;
+pub(crate) mod recovery;
 pub(crate) mod reference;
 pub(crate) mod sarif;
 mod summary;
@@ -16,6 +19,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use crate::engine::Outcome;
 use crate::error::{Context, Result};
+pub(crate) use actions::{actions, repairs};
 pub(crate) use concise::for_agent;
 pub(crate) use summary::{skipped_lines, summary};
 
@@ -47,16 +51,11 @@ pub(crate) fn render(outcome: &Outcome, format: Format) -> String {
     match format {
         Format::Human => human::render(outcome),
         Format::Concise => concise::render(outcome),
-        Format::Json => format!("{}\n", json::render(outcome)),
+        Format::Json => format!("{}\n", json::pretty(&json::report(outcome))),
         Format::Github => github::annotations(outcome),
         Format::Sarif => sarif::render(outcome),
         Format::Gitlab => gitlab::render(outcome),
     }
-}
-
-/// A path on one line, safe to print.
-pub(crate) fn shown_path(path: &str) -> String {
-    crate::source::printable(path).replace('\n', "<U+000A>")
 }
 
 /// A reader that stops reading, as `head` does, changes nothing about the result.

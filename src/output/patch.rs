@@ -1,18 +1,19 @@
 //! A unified diff that `git apply` takes.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::model::Document;
+use crate::model::{Document, Masker};
+use crate::path::RepoPath;
 use crate::source::{Span, printable};
 
 #[derive(Default)]
 pub(crate) struct Patch {
     pub text: String,
     /// The files whose part of the patch will not apply, each with the reason.
-    pub caveats: Vec<(String, &'static str)>,
+    pub caveats: Vec<(RepoPath, &'static str)>,
 }
 
 /// A path as git writes it in a patch.
@@ -34,18 +35,19 @@ fn quoted(path: &str) -> String {
 }
 
 impl Patch {
-    pub fn add(&mut self, path: &str, before: Option<&Rc<Document>>, after: &Rc<Document>) {
-        before.inspect(|before| Document::relate(before, after));
-        let as_saved = |document: &Rc<Document>| {
+    /// The secrets of `earlier` versions are masked too.
+    pub fn add(&mut self, path: &RepoPath, before: Option<&Document>, after: &Document, earlier: &[Arc<Document>]) {
+        let masker = Masker::new(after, before.into_iter().chain(earlier.iter().map(Arc::as_ref)));
+        let as_saved = |document: &Document| {
             String::from_utf8(document.source.to_bytes())
                 .ok()
                 .filter(|text| document.source.defect.is_none() && text.ends_with(document.text()))
         };
         let (Some(old), Some(new)) = (before.map_or(Some(String::new()), as_saved), as_saved(after)) else {
-            return self.caveats.push((path.to_owned(), "it is left out, because a patch cannot carry its encoding"));
+            return self.caveats.push((path.clone(), "it is left out, because a patch cannot carry its encoding"));
         };
-        let [from, to] = ["a", "b"].map(|side| quoted(&format!("{side}/{path}")));
-        let end = if path.contains(' ') { "\t" } else { "" };
+        let [from, to] = ["a", "b"].map(|side| quoted(&format!("{side}/{}", path.as_str())));
+        let end = if path.as_str().contains(' ') { "\t" } else { "" };
         self.text += &match before {
             Some(_) => format!("diff --git {from} {to}\n--- {from}{end}\n+++ {to}{end}\n"),
             None => format!("diff --git {from} {to}\nnew file mode 100644\n--- /dev/null\n+++ {to}{end}\n"),
@@ -70,9 +72,9 @@ impl Patch {
                 let content = line.trim_end_matches(['\r', '\n']);
                 let (bom, span) = (saved.len() - document.text().len(), Span::of(content, saved));
                 let span = Span::new(span.start.saturating_sub(bom), span.end.saturating_sub(bom));
-                let shown = if document.has_secret_in(span) {
+                let shown = if masker.hides_any_of(document, span) {
                     caveat = Some("a secret in it is masked, so it will not apply as printed");
-                    printable(&document.masked(span))
+                    masker.part(document, span).to_string()
                 } else if content.contains(|letter: char| letter.is_control() && letter != '\t') {
                     caveat =
                         caveat.or(Some("control characters in it are spelled out, so it will not apply as printed"));
@@ -87,6 +89,6 @@ impl Patch {
                 );
             }
         }
-        self.caveats.extend(caveat.map(|caveat| (path.to_owned(), caveat)));
+        self.caveats.extend(caveat.map(|caveat| (path.clone(), caveat)));
     }
 }

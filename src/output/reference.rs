@@ -19,7 +19,10 @@ pub(crate) fn table() -> String {
 }
 
 pub(crate) fn as_json() -> serde_json::Value {
-    let entry = |rule: &&Rule| serde_json::json!({"name": rule.name, "severity": rule.severity, "fix": Some(fix_level(rule)).filter(|level| !level.is_empty()), "summary": rule.summary});
+    let entry = |rule: &&Rule| {
+        let fix = Some(fix_level(rule)).filter(|level| !level.is_empty());
+        serde_json::json!({"name": rule.name, "severity": rule.severity, "fix": fix, "summary": rule.summary})
+    };
     rules::ALL.iter().map(entry).collect()
 }
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::diagnostic::{Finding, Severity};
-use crate::engine::Outcome;
+use crate::diagnostic::Severity;
+use crate::engine::{Finding, Outcome};
 use crate::rules::{self, Rule};
 
 /// Code scanning rejects a run with more results.
@@ -41,12 +41,17 @@ fn plain(text: &str) -> String {
 fn result(finding: &Finding) -> Value {
     let Finding { start, end, .. } = finding;
     json!({
-        "ruleId": finding.rule,
+        "ruleId": finding.rule.name,
         "level": level(finding.severity),
         "message": {"text": plain(&format!("{}. {}", finding.message, finding.help))},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(&finding.path)},
-            "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+            "artifactLocation": {"uri": uri(finding.path.as_str())},
+            "region": {
+                "startLine": start.line,
+                "startColumn": start.column,
+                "endLine": end.line,
+                "endColumn": end.column,
+            },
         }}],
         "partialFingerprints": {"harnessLint/v1": format!("{:016x}", finding.fingerprint)},
     })
@@ -61,11 +66,12 @@ pub(crate) fn render(outcome: &Outcome) -> String {
     );
     let notices: Vec<Value> =
         notices.iter().map(|text| json!({"level": "note", "message": {"text": plain(text)}})).collect();
+    let rules: Vec<Value> = rules::ALL.iter().map(|rule| descriptor(rule)).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "harness-lint", "version": env!("CARGO_PKG_VERSION"), "rules": rules::ALL.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>()}},
+            "tool": {"driver": {"name": "harness-lint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "columnKind": "unicodeCodePoints",
             "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notices}],
             "results": outcome.findings.iter().take(MOST_RESULTS).map(result).collect::<Vec<_>>(),

@@ -1,12 +1,11 @@
 use anstyle::{AnsiColor, Style};
 
-use super::shown_path;
 use crate::diagnostic::{Safety, Severity, Skipped};
 use crate::engine::Outcome;
+use crate::path::RepoPath;
 use crate::source::count;
 
-const NOTHING_FOUND: &str = "No state files found. Looked for .harness/bridge.md, handoff_latest.md, decision and progress logs, \
-                             task queues and a wiki vault.\n`harness-lint init --help` shows how to start one.\n";
+const NOTHING_FOUND: &str = "No memory files found. `harness-lint init --help` shows how to start one.\n";
 
 /// The closing lines: what was skipped, what was checked, what was found and what a fix would do.
 pub(crate) fn summary(outcome: &Outcome) -> String {
@@ -29,13 +28,8 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
             count(outcome.old_findings, "finding")
         );
     }
-    let fixable = |safety: Safety| {
-        outcome
-            .findings
-            .iter()
-            .filter(|finding| finding.fix.as_ref().is_some_and(|(level, _)| *level == safety))
-            .count()
-    };
+    let fixable =
+        |safety: Safety| outcome.findings.iter().filter(|finding| finding.fix_safety() == Some(safety)).count();
     text + &match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
         (0, 0) => String::new(),
         (safe, 0) => format!("`harness-lint --fix` repairs {safe}.\n"),
@@ -49,10 +43,10 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
 /// One line for each reason.
 pub(crate) fn skipped_lines(skipped: &[Skipped]) -> String {
     const NAMED: usize = 3;
-    let mut by_reason: std::collections::BTreeMap<&str, Vec<&str>> = std::collections::BTreeMap::new();
+    let mut by_reason: std::collections::BTreeMap<&str, Vec<&RepoPath>> = std::collections::BTreeMap::new();
     skipped.iter().for_each(|entry| by_reason.entry(&entry.reason).or_default().push(&entry.path));
-    let line = |(reason, paths): (&str, Vec<&str>)| {
-        let names: Vec<String> = paths.iter().take(NAMED).map(|path| shown_path(path)).collect();
+    let line = |(reason, paths): (&str, Vec<&RepoPath>)| {
+        let names: Vec<String> = paths.iter().take(NAMED).map(|path| path.shown()).collect();
         let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
         format!("Skipped {}{more} ({reason}).\n", names.join(", "))
     };

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::output::shown_path;
-use crate::time;
+use super::result::Transcript;
 use crate::workspace::Workspace;
 
 const MOST_LISTED: usize = 15;
@@ -74,7 +73,8 @@ fn gemini(workspace: &Workspace) -> Vec<PathBuf> {
     slugs.flat_map(|slug| files_under(&home.join("tmp").join(slug).join("chats"), 0)).collect()
 }
 
-pub(crate) fn candidates(workspace: &Workspace) -> String {
+/// The newest first.
+pub(crate) fn candidates(workspace: &Workspace) -> Vec<Transcript> {
     let by_agent = [("claude", claude(workspace)), ("codex", codex(workspace)), ("gemini", gemini(workspace))];
     let dated = |agent: &'static str, path: PathBuf| {
         Some((jiff::Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?, agent, path))
@@ -83,18 +83,6 @@ pub(crate) fn candidates(workspace: &Workspace) -> String {
         .into_iter()
         .flat_map(|(agent, paths)| paths.into_iter().filter_map(move |path| dated(agent, path)))
         .collect();
-    if found.is_empty() {
-        return "No Claude Code, Codex or Gemini CLI transcript was found for this repository. Name one with `--transcript FILE`.\n".to_owned();
-    }
     found.sort_by(|a, b| b.cmp(a));
-    let lines: String = found
-        .iter()
-        .take(MOST_LISTED)
-        .map(|(modified, agent, path)| {
-            format!("  {}  {agent:<6}  {}\n", time::format_utc(*modified), shown_path(&path.to_string_lossy()))
-        })
-        .collect();
-    format!(
-        "The newest transcripts for this repository:\n{lines}\nThe first may be the session that is running now. Choose one with `--transcript FILE`.\n"
-    )
+    found.into_iter().take(MOST_LISTED).map(|(modified, agent, file)| Transcript { modified, agent, file }).collect()
 }

@@ -1,13 +1,14 @@
 //! What a transcript says happened, in bounded memory and with secrets masked.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt::{self, Display};
 
 use jiff::Timestamp;
 
+use super::result::{List, Tally, Topic};
+use crate::convention::{Format, builtin};
 use crate::model::bridge::Progress;
+use crate::path::RepoPath;
 use crate::secrets::Scanner;
-use crate::source::{count, printable, shorten};
 use crate::workspace::Workspace;
 
 const MOST_RECENT: usize = 8;
@@ -45,7 +46,7 @@ pub(super) struct Digest<'a> {
     todos: Vec<(Progress, String)>,
     /// Each edited file in the repository, and whether an edit of it is news.
     pub files: BTreeMap<String, bool>,
-    resolved: foldhash::HashMap<String, Option<String>>,
+    resolved: foldhash::HashMap<String, Option<RepoPath>>,
 }
 
 fn push_recent(list: &mut VecDeque<String>, text: String) {
@@ -98,9 +99,11 @@ impl<'a> Digest<'a> {
                     .or_insert_with_key(|path| workspace.relative(&workspace.root.join(path)))
                     .clone();
                 if let Some(path) = inside.filter(|path| {
-                    self.files.len() < MOST_FILES && !path.is_empty() && !path.ends_with(crate::kind::BRIDGE_PATH)
+                    self.files.len() < MOST_FILES
+                        && !path.is_root()
+                        && *path != builtin::usual_path(Format::Bridge, &path.folder().folder())
                 }) {
-                    *self.files.entry(path).or_default() |= is_news;
+                    *self.files.entry(path.as_str().to_owned()).or_default() |= is_news;
                 }
             }
             Event::Request(text) if is_news => {
@@ -116,7 +119,7 @@ impl<'a> Digest<'a> {
 
     /// Text from the transcript as it may be shown or saved: masked, then on one short line.
     pub fn clean(&self, text: &str, limit: usize) -> String {
-        printable(&shorten(&self.scanner.mask(text), limit))
+        self.scanner.mask(text).shortened(limit).to_string()
     }
 
     pub fn first_request(&self, limit: usize) -> Option<String> {
@@ -140,36 +143,30 @@ impl<'a> Digest<'a> {
         self.files.iter().filter(|(_, is_news)| **is_news).map(|(path, _)| path)
     }
 
-    pub fn tally(&self) -> String {
-        let undated = if self.since.is_some() && self.last_time.is_none() {
-            " It has no timestamps, so all of it counts as new."
-        } else {
-            ""
-        };
-        format!("Read {}; skipped {} unknown or torn.{undated}\n", count(self.records, "record"), self.skipped)
+    /// A list that is cut to a length that can be read.
+    pub fn list<T: AsRef<str>>(&self, topic: Topic, items: impl IntoIterator<Item = T>) -> List {
+        let mut items = items.into_iter();
+        let first =
+            items.by_ref().take(MOST_LISTED).map(|item| self.scanner.mask(item.as_ref()).shortened(320)).collect();
+        List { topic, first, more: items.count() }
     }
 
-    /// A titled list, cut to a length that can be read. Nothing if it is empty.
-    pub fn list<T: AsRef<str>>(&self, title: &str, items: impl IntoIterator<Item = T>) -> String {
-        let items: Vec<T> = items.into_iter().collect();
-        let mut lines: String =
-            items.iter().take(MOST_LISTED).map(|item| format!("- {}\n", self.clean(item.as_ref(), 320))).collect();
-        if items.len() > MOST_LISTED {
-            lines += &format!("- and {} more\n", items.len() - MOST_LISTED);
+    pub fn tally(&self) -> Tally {
+        Tally {
+            records: self.records,
+            skipped: self.skipped,
+            is_undated: self.since.is_some() && self.last_time.is_none(),
         }
-        if items.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
     }
-}
 
-impl Display for Digest<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+    /// All that is news.
+    pub fn lists(&self) -> Vec<List> {
         let todos = self.todos().into_iter().map(|(progress, text)| format!("{} {text}", progress.checkbox()));
-        let lists = [
-            self.list(&format!("Requests ({} in all)", self.request_count), self.requests()),
-            self.list("To-do list", todos),
-            self.list("Files edited", self.newly_edited()),
-            self.list("Commands that failed", self.failures()),
-        ];
-        write!(formatter, "{}{}", self.tally(), lists.concat())
+        vec![
+            self.list(Topic::Requests { in_all: self.request_count }, self.requests()),
+            self.list(Topic::Todos, todos),
+            self.list(Topic::Edited, self.newly_edited()),
+            self.list(Topic::Failed, self.failures()),
+        ]
     }
 }

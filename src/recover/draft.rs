@@ -3,11 +3,11 @@
 use globset::{Glob, GlobMatcher};
 
 use super::digest::{Digest, MOST_LISTED};
+use super::result::{List, Topic};
 use crate::diagnostic::Edit;
 use crate::error::Result;
 use crate::model::bridge::{Bridge, NOTHING, Part, Progress};
 use crate::source::{Source, count};
-use crate::time;
 use crate::workflow::bridge::{BridgeFile, Update};
 
 const AUTHOR: &str = "recovery-from-transcript";
@@ -20,10 +20,9 @@ struct Listed {
 
 impl Listed {
     fn all(bridge: &Bridge) -> Vec<Self> {
-        let paths =
-            bridge.touched().into_iter().take(500).map(|(span, _)| {
-                bridge.document.masked(span).trim_start_matches("./").trim_end_matches('/').to_owned()
-            });
+        let paths = bridge.touched().into_iter().take(500).map(|(span, _)| {
+            bridge.document.masked(span).as_str().trim_start_matches("./").trim_end_matches('/').to_owned()
+        });
         paths
             .map(|path| Self {
                 glob: path
@@ -42,34 +41,19 @@ impl Listed {
     }
 }
 
-pub(super) fn differences(digest: &Digest, bridge: &Bridge, path: &str) -> String {
+pub(super) fn differences(digest: &Digest, bridge: &Bridge) -> Vec<List> {
     let listed = Listed::all(bridge);
     let unlisted = digest.files.keys().filter(|file| !listed.iter().any(|entry| entry.covers(file)));
     let untouched =
         listed.iter().filter(|entry| !digest.files.keys().any(|file| entry.covers(file))).map(|entry| &entry.path);
-    let mut report = digest.list("Edited in the transcript, but not listed in the bridge", unlisted)
-        + &digest.list("Listed in the bridge, but not edited in the transcript", untouched);
-    if let Some((since, last)) = digest.since.zip(digest.last_time).filter(|(since, last)| last > since) {
-        let title = format!(
-            "Work after the bridge's last update ({}), until {}",
-            time::format_utc(since),
-            time::format_utc(last)
-        );
-        report += &digest.list(
-            &title,
-            digest
-                .requests()
-                .into_iter()
-                .map(|text| format!("asked: {text}"))
-                .chain(digest.newly_edited().map(|file| format!("edited: {file}"))),
-        );
+    let mut lists =
+        vec![digest.list(Topic::EditedButNotListed, unlisted), digest.list(Topic::ListedButNotEdited, untouched)];
+    if let Some((since, until)) = digest.since.zip(digest.last_time).filter(|(since, until)| until > since) {
+        let asked = digest.requests().into_iter().map(|text| format!("asked: {text}"));
+        let edited = digest.newly_edited().map(|file| format!("edited: {file}"));
+        lists.push(digest.list(Topic::LaterWork { since, until }, asked.chain(edited)));
     }
-    let closing = if report.is_empty() {
-        format!("{path} agrees with the transcript.")
-    } else {
-        "\nNothing was written. `--mode since` drafts an update.".to_owned()
-    };
-    format!("{}{report}{closing}\n", digest.tally())
+    lists
 }
 
 /// `None` if the transcript has nothing that the bridge lacks.

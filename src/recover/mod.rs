@@ -5,6 +5,7 @@ mod digest;
 mod draft;
 mod gemini;
 mod records;
+pub(crate) mod result;
 mod stream;
 
 use std::io::{BufRead, BufReader};
@@ -12,13 +13,13 @@ use std::path::Path;
 
 use crate::error::{Context, Error, Result};
 use crate::model::bridge::Bridge;
-use crate::output::patch::Patch;
 use crate::workflow::bridge::BridgeFile;
 use crate::workspace::Workspace;
 pub(crate) use candidates::candidates;
 use digest::Digest;
+use result::{Ending, Recovery};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
     /// Report how the bridge and the transcript differ
@@ -29,13 +30,26 @@ pub(crate) enum Mode {
     Full,
 }
 
-pub(crate) fn from_file(workspace: &Workspace, path: &Path, mode: Mode, write: bool) -> Result<String> {
-    let file = std::fs::File::open(path).context(|| format!("cannot read {}", path.display()))?;
-    recover(workspace, BufReader::with_capacity(256 * 1024, file), mode, write)
+/// What becomes of the draft.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Draft {
+    Show,
+    Save,
 }
 
-pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mode, write: bool) -> Result<String> {
-    if write && mode == Mode::Verify {
+impl Draft {
+    pub fn saved_if(write: bool) -> Self {
+        if write { Self::Save } else { Self::Show }
+    }
+}
+
+pub(crate) fn from_file(workspace: &Workspace, path: &Path, mode: Mode, draft: Draft) -> Result<Recovery> {
+    let file = std::fs::File::open(path).context(|| format!("cannot read {}", path.display()))?;
+    recover(workspace, BufReader::with_capacity(256 * 1024, file), mode, draft)
+}
+
+pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mode, draft: Draft) -> Result<Recovery> {
+    if draft == Draft::Save && mode == Mode::Verify {
         return Err(Error::new("`verify` only reads").help("Use `--mode since` or `--mode full` with `--write`."));
     }
     let bridge_file = BridgeFile::open(workspace)?;
@@ -46,24 +60,21 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
     stream::read(transcript, &mut digest).context(|| "cannot read the transcript")?;
     if !digest.has_events {
         let help = "It reads Claude Code, Codex and Gemini CLI transcripts, and text with lines such as `User: …`.";
-        return Err(Error::new(format!(
-            "no request or edit was found in the transcript. {}",
-            digest.tally().trim_end()
-        ))
-        .help(help));
-    } else if let (Mode::Verify, Some(bridge)) = (mode, &bridge) {
-        return Ok(draft::differences(&digest, bridge, &bridge_file.path));
+        let read = format!(
+            "{}, of which {} were unknown or torn",
+            crate::source::count(digest.records, "record"),
+            digest.skipped
+        );
+        return Err(Error::new(format!("no request or edit was found in the transcript's {read}")).help(help));
     }
-    let mut report = digest.to_string();
+    let recovery = |lists, ending| Recovery { bridge: bridge_file.path.clone(), tally: digest.tally(), lists, ending };
+    if let (Mode::Verify, Some(bridge)) = (mode, &bridge) {
+        return Ok(recovery(draft::differences(&digest, bridge), Ending::Compared));
+    }
     let Some(source) = draft::draft(&bridge_file, &digest)? else {
-        return Ok(report + "\nThe transcript has nothing to add to the bridge.\n");
+        return Ok(recovery(digest.lists(), Ending::NothingToAdd));
     };
-    let mut patch = Patch::default();
-    patch.add(&bridge_file.path, bridge_file.document.as_ref(), &bridge_file.document_of(source.clone()));
-    report += &format!("\nDraft:\n{}\n", patch.text);
-    if !write {
-        return Ok(report + "Nothing was written. Check the draft, then run this again with `--write`.\n");
-    }
-    let _lock = workspace.lock()?;
-    Ok(report + &bridge_file.save(&source)?)
+    let saved = if draft == Draft::Save { bridge_file.save(&workspace.begin()?, &source)? } else { Vec::new() };
+    let (before, after) = (bridge_file.document.clone(), bridge_file.document_of(source));
+    Ok(recovery(digest.lists(), Ending::Drafted { before, after, saved }))
 }

@@ -70,10 +70,6 @@ pub(crate) static ALL: &[&Rule] = &[
     &wiki::orphan::RULE,
 ];
 
-/// The rules that mean that something was lost or leaked.
-pub(crate) const HARMS: [&str; 5] =
-    ["log-entry-removed", "log-entry-changed", "handoff-not-archived", "archive-modified", "secret"];
-
 /// The rule of this name, or else a message with a suggestion.
 pub(crate) fn named(name: &str) -> Result<&'static Rule, String> {
     ALL.iter().copied().find(|rule| rule.name == name).ok_or_else(|| {
@@ -89,8 +85,8 @@ mod prelude {
     pub(super) use indoc::indoc;
 
     pub(super) use super::{BridgeChange, Check, Example, Fixes, Group, QueueChange, Report, Rule, Subject};
-    pub(super) use crate::diagnostic::{Edit, Safety, Severity, Step, Version};
-    pub(super) use crate::kind::{BRIDGE_PATH, Kind};
+    pub(super) use crate::convention::Format;
+    pub(super) use crate::diagnostic::{Certainty, Edit, Safety, Severity, Step, Version};
     pub(super) use crate::model::Document;
     pub(super) use crate::source::{Span, count};
 }

@@ -1,14 +1,16 @@
 //! What a rule is, what it is given, and how it reports.
 
 use crate::diagnostic::{Diagnostic, Edit, Severity, Version};
+use crate::history::LogChange;
+use crate::model::Document;
 use crate::model::bridge::Bridge;
 use crate::model::handoff::Handoff;
-use crate::model::log::LogChange;
 use crate::model::queue::{Queue, Task};
-use crate::model::wiki::Vault;
-use crate::model::{Document, File, Project};
+use crate::project::Vault;
+use crate::project::{File, Project};
 use crate::source::Span;
 
+#[derive(Debug)]
 pub(crate) struct Rule {
     pub name: &'static str,
     pub severity: Severity,
@@ -26,23 +28,38 @@ pub(crate) enum Group {
     Content,
     /// Compares a file with its earlier version.
     History,
-    /// A history rule that means words are gone. The guard refuses such a write.
+    /// A history rule that means words are gone.
     Loss,
-    /// Text that must never be written.
-    Secret,
+    /// A version was replaced before a copy was saved. The guard saves the copy, and lets the write through.
+    Unsaved,
+    /// A credential was written down.
+    Credential,
+    /// Text that no reviewer can see.
+    HiddenText,
 }
 
 impl Group {
     pub fn is_history(self) -> bool {
-        matches!(self, Group::History | Group::Loss)
+        matches!(self, Group::History | Group::Loss | Group::Unsaved)
     }
 
     /// Whether a change may not loosen the rule for itself.
     pub fn is_protected(self) -> bool {
         self != Group::Content
     }
+
+    /// Whether something was lost or leaked, which is what an audit lists.
+    pub fn is_harm(self) -> bool {
+        matches!(self, Group::Loss | Group::Unsaved | Group::Credential)
+    }
+
+    /// Whether the guard refuses a write that breaks the rule.
+    pub fn is_refused(self) -> bool {
+        matches!(self, Group::Loss | Group::Credential | Group::HiddenText)
+    }
 }
 
+#[derive(Debug)]
 pub(crate) enum Fixes {
     None,
     Safe(&'static str),
@@ -53,6 +70,7 @@ pub(crate) enum Fixes {
 ///
 /// A text is a whole file, or a part of the valid file at `path` under `examples/`.
 /// A line `==> other/path <==` starts another file.
+#[derive(Debug)]
 pub(crate) struct Example {
     pub path: &'static str,
     pub before: Option<&'static str>,
@@ -61,6 +79,7 @@ pub(crate) struct Example {
 }
 
 /// A rule's function. The variant says what it is given, and so for which files it is called.
+#[derive(Debug)]
 pub(crate) enum Check {
     /// Every file, even a deleted or unreadable one.
     File(fn(&Subject, &mut Report)),
@@ -69,6 +88,8 @@ pub(crate) enum Check {
     /// Every file that has text and no conflict markers.
     Merged(fn(&Subject, &mut Report)),
     Bridge(fn(&BridgeChange, &mut Report)),
+    /// A bridge of a schema version that this release does not know.
+    ForeignBridge(fn(&Subject, &Bridge, &mut Report)),
     /// A changed log, or the decisions of a changed bridge.
     Log(fn(&LogChange, &mut Report)),
     Handoff(fn(&Subject, &Handoff, &mut Report)),

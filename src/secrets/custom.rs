@@ -1,11 +1,11 @@
 //! A project's own patterns. They may come from anyone's pull request, so their time is bounded.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use regex::Regex;
 
-use super::MARK;
+use super::secret::MARK;
 use crate::source::Span;
 
 /// For all files of a run together.
@@ -16,17 +16,21 @@ const PIECE: usize = 4096;
 #[derive(Debug, Default)]
 pub(crate) struct Patterns {
     named: Vec<(String, Regex)>,
-    spent: Cell<Duration>,
+    spent_nanos: AtomicU64,
 }
 
 impl Patterns {
     pub fn new(named: Vec<(String, Regex)>) -> Self {
-        Self { named, spent: Cell::default() }
+        Self { named, spent_nanos: AtomicU64::new(0) }
     }
 
     /// Whether some text was not searched, because the time was up.
     pub fn gave_up(&self) -> bool {
-        self.spent.get() > TIME_LIMIT
+        Duration::from_nanos(self.spent_nanos.load(Ordering::Relaxed)) > TIME_LIMIT
+    }
+
+    fn spend(&self, time: Duration) {
+        self.spent_nanos.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
     }
 
     /// Each match, with its pattern's name.
@@ -43,7 +47,7 @@ impl Patterns {
                     hit.filter(|hit| !hit.is_empty() && !hit.as_str().contains(MARK))
                         .map(|hit| (hit.range().into(), name.as_str())),
                 );
-                self.spent.set(self.spent.get() + started.elapsed());
+                self.spend(started.elapsed());
             }
         }
         found
@@ -55,6 +59,6 @@ fn a_match_across_two_pieces_is_found_until_the_time_is_up() {
     let patterns = Patterns::new(vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())]);
     let text = format!("{}acme-4821 acme-1", " ".repeat(PIECE - 3));
     assert_eq!(patterns.find(&text), [(Span::new(PIECE - 3, PIECE + 6), "acme")]);
-    patterns.spent.set(TIME_LIMIT * 2);
+    patterns.spend(TIME_LIMIT * 2);
     assert!(patterns.find(&text).is_empty() && patterns.gave_up());
 }

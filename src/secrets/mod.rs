@@ -9,8 +9,10 @@ mod detached;
 mod jwt;
 mod label;
 mod literals;
+mod masked;
 mod naming;
 mod private_key;
+mod secret;
 mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -21,24 +23,14 @@ mod vendors;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use regex::Regex;
 
 use crate::source::Span;
 use label::{LABELS, Label};
 use literals::Literals;
+pub(crate) use masked::{Echoes, Masked};
+pub(crate) use secret::{MARK, RULE_NAME, Secret, hide, overlapping};
 use vendors::VENDORS;
-
-/// What stands in a secret's place, in output and in the files that we write.
-pub(crate) const MARK: &str = "[REDACTED]";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Secret {
-    pub span: Span,
-    pub name: Cow<'static, str>,
-    /// The config allows it. It is not reported, but it is still masked in output.
-    pub allowed: bool,
-}
 
 #[derive(Clone, Copy)]
 enum Trigger {
@@ -147,47 +139,11 @@ impl Scanner {
         secrets
     }
 
-    /// `text` with every secret replaced by the mark.
-    pub fn mask(&self, text: &str) -> String {
-        hide(text, Span::whole(text), &self.scan(text))
+    pub fn mask(&self, text: &str) -> Masked {
+        Masked::hiding(text, Span::whole(text), &self.scan(text))
     }
-}
-
-/// `secrets`, and every other place in `text` that holds one of `values`.
-pub(crate) fn with_echoes<'a>(text: &str, secrets: &[Secret], values: impl Iterator<Item = &'a str>) -> Vec<Secret> {
-    // Only a short value depends on its context; a long one is recognised wherever it stands.
-    let values: std::collections::BTreeSet<&str> =
-        values.filter(|value| (7..=256).contains(&value.len())).take(5000).collect();
-    let mut all = secrets.to_vec();
-    if let Some(searcher) = (!values.is_empty())
-        .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values).ok())
-        .flatten()
-    {
-        all.extend(searcher.find_iter(text).map(|hit| Secret {
-            span: hit.range().into(),
-            name: "".into(),
-            allowed: false,
-        }));
-        all.sort_by_key(|secret| secret.span);
-        all.dedup_by(|next, kept| {
-            (next.span.start < kept.span.end).then(|| kept.span.end = kept.span.end.max(next.span.end)).is_some()
-        });
-    }
-    all
 }
 
 fn repeats_at(bytes: &[u8], at: usize) -> bool {
     bytes.get(at..at + 80).is_some_and(|ahead| (1..=16).any(|period| ahead[..64] == ahead[period..period + 64]))
-}
-
-/// `text[span]` with the mark in place of each of `secrets`, which are in order.
-pub(crate) fn hide<'a>(text: &str, span: Span, secrets: impl IntoIterator<Item = &'a Secret>) -> String {
-    let mut hidden = String::with_capacity(span.len());
-    let mut copied = span.start;
-    for secret in secrets.into_iter().filter(|secret| secret.span.overlaps(span)) {
-        hidden.push_str(&text[copied..secret.span.start.max(copied)]);
-        hidden.push_str(MARK);
-        copied = secret.span.end.min(span.end);
-    }
-    hidden + &text[copied..span.end]
 }

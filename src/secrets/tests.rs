@@ -187,13 +187,13 @@ fn a_project_adds_patterns_and_exceptions() {
         scanner.scan("acme-0000 acme-4821").iter().map(|secret| secret.allowed).collect::<Vec<_>>(),
         [true, false]
     );
-    assert_eq!(scanner.mask("acme-0000 acme-4821."), "[REDACTED] [REDACTED].");
+    assert_eq!(scanner.mask("acme-0000 acme-4821.").as_str(), "[REDACTED] [REDACTED].");
 }
 
 #[test]
 fn a_value_is_masked_whole() {
     let mut runner = TestRunner::deterministic();
     for value in [format!("{}'{}", noise(&mut runner, 16), noise(&mut runner, 9)), noise(&mut runner, 3000)] {
-        assert_eq!(Scanner::default().mask(&format!("api_key: {value} ok")), "api_key: [REDACTED] ok");
+        assert_eq!(Scanner::default().mask(&format!("api_key: {value} ok")).as_str(), "api_key: [REDACTED] ok");
     }
 }

@@ -43,6 +43,21 @@ pub(crate) fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
 }
 
+/// The line ends that text inserted at `offset` needs in order to start a line, after a blank one if asked.
+pub(crate) fn gap_before(text: &str, offset: usize, wants_blank_line: bool) -> &'static str {
+    let Some(above) = text[..offset].strip_suffix('\n') else {
+        return if offset == 0 {
+            ""
+        } else if wants_blank_line {
+            "\n\n"
+        } else {
+            "\n"
+        };
+    };
+    let above = above.trim_end_matches([' ', '\t', '\r']);
+    if wants_blank_line && !above.is_empty() && !above.ends_with('\n') { "\n" } else { "" }
+}
+
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {

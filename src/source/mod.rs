@@ -6,7 +6,7 @@ mod printable;
 mod span;
 
 pub(crate) use encoding::{Defect, Source};
-pub(crate) use lines::{Line, Locator, Position, line_end, line_start, lines, lines_in};
+pub(crate) use lines::{Line, Locator, Position, gap_before, line_end, line_start, lines, lines_in};
 pub(crate) use printable::printable;
 pub(crate) use span::Span;
 

@@ -2,36 +2,40 @@
 
 use jiff::Timestamp;
 
+use crate::action::Action;
+use crate::convention::{Format, builtin};
 use crate::error::{Error, Result};
-use crate::kind::Kind;
+use crate::history::is_kept_in;
+use crate::model::Document;
 use crate::model::handoff::Handoff;
-use crate::model::{Document, File};
-use crate::output::shown_path;
-use crate::workspace::Workspace;
+use crate::path::RepoPath;
+use crate::project::File;
+use crate::workspace::Transaction;
 
-/// Saves `document`, the handoff at `path`, redacted, unless one of `files` already holds it. The caller holds the lock.
-pub(crate) fn archive(workspace: &Workspace, files: &[File], path: &str, document: &Document) -> Result<String> {
-    let handoff = Handoff { document };
-    let holds_it =
-        |file: &&File| file.kind == Kind::Archive && file.now.as_ref().is_some_and(|copy| handoff.is_kept_in(copy));
+/// Saves `document`, a version of `file`, redacted, unless one of `files` already holds it.
+pub(crate) fn archive(transaction: &Transaction, files: &[File], file: &File, document: &Document) -> Result<Action> {
+    let (path, folder) =
+        (file.path.clone(), file.class.archive_folder(&file.path).unwrap_or_else(|| file.path.folder()));
+    let holds_it = |other: &&File| {
+        other.is_archived_version() && other.now.as_ref().is_some_and(|copy| is_kept_in(document, copy))
+    };
     if let Some(copy) = files.iter().rev().find(holds_it) {
-        return Ok(format!("{} is already archived as {}.\n", shown_path(path), shown_path(&copy.path)));
+        return Ok(Action::AlreadyArchived { path, copy: copy.path.clone() });
     }
-    let copy = workspace.write_copy(&handoff.archive_path(path, Timestamp::now), &document.redacted_source())?;
-    Ok(format!("Archived {} as {}.\n", shown_path(path), shown_path(&copy)))
+    let wanted = Handoff { document }.archive_path(&folder, Timestamp::now);
+    Ok(Action::Archived { path, copy: transaction.write_copy(&wanted, &document.redacted_source())? })
 }
 
-pub(crate) fn archive_handoffs(workspace: &Workspace) -> Result<String> {
-    let _lock = workspace.lock()?;
-    let loaded = workspace.load_working_tree()?;
-    let mut account = String::new();
-    for (file, document) in loaded.of_kind(Kind::Handoff) {
-        workspace.read_text(&file.path)?;
-        account += &archive(workspace, &loaded.files, &file.path, document)?;
+pub(crate) fn archive_handoffs(transaction: &Transaction) -> Result<Vec<Action>> {
+    let loaded = transaction.load_working_tree()?;
+    let handoffs = loaded.existing(|class| class.spec.archive.is_some());
+    if handoffs.is_empty() {
+        let name = builtin::usual_path(Format::Handoff, &RepoPath::ROOT);
+        return Err(Error::new(format!("there is no {name} here")).help("Start one with `harness-lint init state`."));
     }
-    if account.is_empty() {
-        Err(Error::new("there is no handoff_latest.md here").help("Start one with `harness-lint init state`."))
-    } else {
-        Ok(account)
-    }
+    let save = |(file, document): (&File, &Document)| {
+        transaction.read_text(&file.path)?;
+        archive(transaction, &loaded.files, file, document)
+    };
+    handoffs.into_iter().map(save).collect()
 }

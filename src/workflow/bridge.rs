@@ -1,23 +1,28 @@
 //! Starts, patches and removes a bridge.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{instructions, refuse_new_errors};
+use super::instructions;
+use super::precheck::refuse_new_errors;
+use crate::action::Action;
 use crate::config::Policy;
+use crate::convention::{Class, Format, builtin};
 use crate::diagnostic::Edit;
 use crate::error::{Error, Result};
-use crate::kind::{BRIDGE_PATH, Kind, folder};
+use crate::model::Document;
 use crate::model::bridge::{Bridge, CADENCES, NOTHING, Part, SCHEMA, TITLE_PREFIX, yaml_scalar};
-use crate::model::{Document, File, GitFacts};
+use crate::path::RepoPath;
+use crate::project::{File, GitFacts};
 use crate::source::Source;
 use crate::syntax::markdown::after_list_marker;
 use crate::time;
-use crate::workspace::{Expect, Workspace};
+use crate::workspace::{Transaction, Workspace};
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Cadence {
     /// After each step or decision
@@ -29,7 +34,7 @@ pub(crate) enum Cadence {
 }
 
 /// What to put into a bridge. The field names are those of the MCP tools.
-#[derive(Debug, Default, clap::Args, Deserialize)]
+#[derive(Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Update {
     /// Rename the task
@@ -40,17 +45,19 @@ pub(crate) struct Update {
     pub goal: Option<String>,
     /// Replace the plan; a step without a checkbox is pending
     #[arg(long, allow_hyphen_values = true)]
+    #[schemars(description = "The whole plan, one step a line: `- [x]` done, `- [~]` in progress, `- [ ]` pending")]
     pub plan: Option<String>,
-    /// Replace the next action
+    /// Replace the next action; name files, functions or commands
     #[arg(long, allow_hyphen_values = true)]
     pub next_action: Option<String>,
     /// Add a decision and its reason; may be repeated
     #[arg(long = "decision", value_name = "DECISION", allow_hyphen_values = true)]
+    #[schemars(description = "New decisions, each with its reason. Earlier ones stay")]
     pub decisions_to_append: Vec<String>,
     /// Replace the open questions
     #[arg(long, allow_hyphen_values = true)]
     pub open_questions: Option<String>,
-    /// Replace the list of files touched
+    /// Replace the list of files touched, one `- path — note` a line
     #[arg(long, allow_hyphen_values = true)]
     pub files_touched: Option<String>,
     /// Replace the notes for the next agent
@@ -123,31 +130,32 @@ fn as_bullet(text: &str) -> String {
     format!("- {}", after_list_marker(text.trim()).unwrap_or(text.trim()).lines().collect::<Vec<_>>().join("\n  "))
 }
 
-/// A bridge on disk, opened for editing. The caller holds the workspace's lock.
+/// A bridge on disk, or the place for one.
 pub(crate) struct BridgeFile<'a> {
     workspace: &'a Workspace,
     pub policy: Policy,
-    pub path: String,
-    pub document: Option<Rc<Document>>,
+    pub path: RepoPath,
+    pub document: Option<Arc<Document>>,
 }
 
 impl<'a> BridgeFile<'a> {
     /// The nearest bridge from the current folder upwards, or else the place for one at the root.
     pub fn open(workspace: &'a Workspace) -> Result<Self> {
-        let mut places = workspace.start.ancestors().filter_map(|folder| workspace.relative(&folder.join(BRIDGE_PATH)));
-        let path = places.find(|path| workspace.exists(path)).unwrap_or(BRIDGE_PATH.to_owned());
+        let place_in = |home: RepoPath| builtin::usual_path(Format::Bridge, &home);
+        let mut places = workspace.start.ancestors().filter_map(|folder| workspace.relative(folder)).map(place_in);
+        let path = places.find(|path| workspace.exists(path)).unwrap_or_else(|| place_in(RepoPath::ROOT));
         let policy = workspace.present_policy(&Default::default())?;
         let document = workspace.read_text(&path)?.map(|source| Document::new(source, policy.scanner(true)));
         Ok(Self { workspace, policy, path, document })
     }
 
-    pub fn existing(&self) -> Result<&Rc<Document>> {
+    pub fn existing(&self) -> Result<&Arc<Document>> {
         self.document.as_ref().ok_or_else(|| {
             Error::new("there is no bridge here").help("Start one with `harness-lint init bridge --title … --goal …`.")
         })
     }
 
-    pub fn document_of(&self, source: Source) -> Rc<Document> {
+    pub fn document_of(&self, source: Source) -> Arc<Document> {
         Document::new(source, self.policy.scanner(true))
     }
 
@@ -237,7 +245,7 @@ impl<'a> BridgeFile<'a> {
             .filter(|(key, value)| bridge.value(key) != Some(value))
             .map(|(key, value)| bridge.set_field(key, &value).ok_or_else(broken))
             .collect::<Result<_>>()?;
-        if !crate::detect::conflict::conflicts(document).is_empty() {
+        if !document.conflicts().is_empty() {
             return Err(broken());
         } else if let Some(title) = update.title() {
             edits.push(Edit::replace(bridge.heading.ok_or_else(broken)?.span, format!("# {TITLE_PREFIX}{title}")));
@@ -259,78 +267,85 @@ impl<'a> BridgeFile<'a> {
         Ok(Edit::apply(&document.source, edits))
     }
 
-    /// The change from the bridge on disk to `source`.
-    pub fn change_to(&self, source: Source) -> File {
-        File::new(&self.path, Kind::Bridge, self.document.clone(), Some(self.document_of(source)))
+    pub fn class(&self) -> Class {
+        Class::new(builtin::spec_of_format(Format::Bridge), &self.path)
     }
 
-    /// Writes `source`, unless that brings an error. A bridge that it replaces and that git lacks is copied aside first.
-    pub fn save(&self, source: &Source) -> Result<String> {
+    /// The change from the bridge on disk to `source`.
+    pub fn change_to(&self, source: Source) -> File {
+        File::new(&self.path, self.class(), self.document.clone(), Some(self.document_of(source)))
+    }
+
+    /// Writes `source`, unless that brings an error. A bridge that it replaces and git lacks is copied aside first.
+    pub fn save(&self, transaction: &Transaction, source: &Source) -> Result<Vec<Action>> {
         self.refuse_other_schema()?;
         refuse_new_errors(vec![self.change_to(source.clone())], &self.policy)?;
-        let mut account = String::new();
-        if let Some(old) = self
-            .document
-            .as_ref()
-            .filter(|old| Bridge::parse(&self.document_of(source.clone())).replaces(&Bridge::parse(old)))
-            && !self.workspace.is_committed(&self.path, &old.source)?
+        let (mut actions, new) = (Vec::new(), self.document_of(source.clone()));
+        if let Some(old) = self.document.as_ref().filter(|old| Bridge::parse(&new).replaces(&Bridge::parse(old)))
+            && !transaction.is_committed(&self.path, &old.source)?
         {
             let stamp = time::format_compact(Bridge::parse(old).time("last_updated").unwrap_or_else(Timestamp::now));
-            let copy = self
-                .workspace
-                .write_copy(&format!("{}bridge-{stamp}.md", folder(&self.path)), &old.redacted_source())?;
-            account = format!("The old bridge was not committed, so it was copied to {copy}.\n");
+            let wanted = self.path.with_name(&format!("{}-{stamp}{}", self.path.stem(), self.path.extension()));
+            actions.push(Action::CopiedAside(transaction.write_copy(&wanted, &old.redacted_source())?));
         }
-        self.workspace.write(&self.path, source, self.document.as_ref().map(|old| &old.source).into())?;
-        Ok(account + &format!("{} {}.\n", if self.document.is_some() { "Updated" } else { "Created" }, self.path))
+        transaction.write(&self.path, self.document.as_ref().map(|old| &old.source), source)?;
+        actions.push(if self.document.is_some() { Action::Updated } else { Action::Created }(self.path.clone()));
+        Ok(actions)
     }
 }
 
-/// The caller holds the lock.
-pub(crate) fn init(workspace: &Workspace, update: &Update, replace: bool) -> Result<String> {
-    let bridge_file = BridgeFile::open(workspace)?;
-    match &bridge_file.document {
-        Some(_) if !replace => Ok(format!(
-            "Kept the existing {}. `harness-lint init bridge --replace` starts the next task.\n",
-            bridge_file.path
-        )),
+/// What `init` does with a bridge that is already there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Keep,
+    Replace,
+}
+
+pub(crate) fn init(transaction: &Transaction, update: &Update, existing: Existing) -> Result<Vec<Action>> {
+    let file = BridgeFile::open(transaction)?;
+    match &file.document {
+        Some(_) if existing == Existing::Keep => Ok(vec![Action::KeptBridge(file.path)]),
         Some(old) if Bridge::parse(old).title().map(str::to_owned) == update.title() => {
             Err(Error::new("the next task needs a title of its own")
                 .help("To update this task, use `harness-lint checkpoint`."))
         }
-        _ => bridge_file.save(&bridge_file.fresh(update)?),
+        _ => file.save(transaction, &file.fresh(update)?),
     }
 }
 
-pub(crate) fn checkpoint(workspace: &Workspace, update: &Update) -> Result<String> {
-    let _lock = workspace.lock()?;
-    let bridge_file = BridgeFile::open(workspace)?;
-    bridge_file.save(&bridge_file.patched(update)?)
+pub(crate) fn checkpoint(transaction: &Transaction, update: &Update) -> Result<Vec<Action>> {
+    let file = BridgeFile::open(transaction)?;
+    file.save(transaction, &file.patched(update)?)
 }
 
-/// Deletes the bridge and its standing instructions. The caller holds the lock.
-pub(crate) fn remove(workspace: &Workspace, force: bool) -> Result<String> {
-    let (bridge_file, removals) = (BridgeFile::open(workspace)?, instructions::bridge_removals(workspace));
-    let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (removal.path, &removal.before));
-    for (path, source) in
-        bridge_file.document.iter().map(|document| (bridge_file.path.as_str(), &document.source)).chain(at_risk)
-    {
-        if !force && !workspace.is_committed(path, source)? {
+/// What `remove` does with text that git does not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Uncommitted {
+    Refuse,
+    Delete,
+}
+
+/// Deletes the bridge and its standing instructions.
+pub(crate) fn remove(transaction: &Transaction, uncommitted: Uncommitted) -> Result<Vec<Action>> {
+    let (file, removals) = (BridgeFile::open(transaction)?, instructions::bridge_removals(transaction));
+    let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (&removal.path, &removal.before));
+    for (path, source) in file.document.iter().map(|document| (&file.path, &document.source)).chain(at_risk) {
+        if uncommitted == Uncommitted::Refuse && !transaction.is_committed(path, source)? {
             return Err(Error::new(format!("nothing was removed: {path} holds text that git does not have"))
                 .help("Commit it first, or add `--force` to delete it anyway."));
         }
     }
-    let mut account = String::new();
+    let mut actions = Vec::new();
     for removal in removals {
-        removal.after.as_ref().map_or_else(
-            || workspace.remove(removal.path),
-            |after| workspace.write(removal.path, after, Expect::Content(&removal.before)),
-        )?;
-        account += &format!("Removed the standing instructions from {}.\n", removal.path);
+        match &removal.after {
+            Some(after) => transaction.write(&removal.path, Some(&removal.before), after)?,
+            None => transaction.remove(&removal.path)?,
+        }
+        actions.push(Action::RemovedInstructions(removal.path));
     }
-    if bridge_file.document.is_some() {
-        workspace.remove(&bridge_file.path)?;
-        account += &format!("Deleted {}.\n", bridge_file.path);
+    if file.document.is_some() {
+        transaction.remove(&file.path)?;
+        actions.push(Action::Deleted(file.path));
     }
-    Ok(account)
+    Ok(actions)
 }

@@ -1,91 +1,88 @@
 //! One bounded, redacted screen that says where the work stands.
 
-use std::fmt::{self, Display};
-
 use serde::Serialize;
 
 use super::bridge::BridgeFile;
 use super::drift::Drift;
+use crate::convention::{Class, Direction, Format, Noun};
 use crate::diagnostic::Severity;
-use crate::engine::Findings;
+use crate::engine::{Finding, Findings};
 use crate::error::Result;
-use crate::kind::Kind;
+use crate::model::Document;
 use crate::model::bridge::{Bridge, Part, Progress};
 use crate::model::handoff::Handoff;
-use crate::model::log::{Direction, Log};
-use crate::model::queue::{Dialect, Queue};
-use crate::model::{Document, File};
-use crate::output::{self, shown_path};
-use crate::source::{Span, count, printable, shorten};
+use crate::model::log::Log;
+use crate::model::queue::Queue;
+use crate::path::RepoPath;
+use crate::project::File;
+use crate::secrets::Masked;
+use crate::source::Span;
 use crate::workspace::{Loaded, Workspace};
 
 /// The keys are public: `resume --format json` prints them.
 #[derive(Serialize)]
 pub(crate) struct Brief {
-    version: u32,
-    bridge: Option<BridgeBrief>,
-    newest_entry: Option<Quote>,
-    handoff_next: Option<Quote>,
-    next_task: Option<NextTask>,
-    errors: usize,
-    warnings: usize,
-    /// The first few findings, as text.
-    findings: String,
+    pub version: u32,
+    pub bridge: Option<BridgeBrief>,
+    pub newest_entry: Option<Quote>,
+    pub handoff_next: Option<Quote>,
+    pub next_task: Option<NextTask>,
+    pub errors: usize,
+    pub warnings: usize,
+    /// The first few, errors first.
     #[serde(skip)]
-    has_state: bool,
+    pub findings: Vec<Finding>,
+    #[serde(skip)]
+    pub has_state: bool,
 }
 
 #[derive(Serialize)]
-struct BridgeBrief {
-    path: String,
-    title: String,
-    last_updated: String,
-    goal: String,
-    steps: usize,
-    steps_done: usize,
-    open_steps: Vec<String>,
-    next_action: String,
-    newest_decisions: Vec<String>,
-    open_questions: String,
-    notes: String,
-    git: Option<Drift>,
+pub(crate) struct BridgeBrief {
+    pub path: RepoPath,
+    pub title: Masked,
+    pub last_updated: Masked,
+    pub goal: Masked,
+    pub steps: usize,
+    pub steps_done: usize,
+    pub open_steps: Vec<Masked>,
+    pub next_action: Masked,
+    pub newest_decisions: Vec<Masked>,
+    pub open_questions: Masked,
+    pub notes: Masked,
+    pub git: Option<Drift>,
 }
 
 #[derive(Serialize)]
-struct Quote {
-    path: String,
-    text: String,
+pub(crate) struct Quote {
+    pub path: RepoPath,
+    pub text: Masked,
 }
 
 #[derive(Serialize)]
-struct NextTask {
-    path: String,
-    id: String,
-    title: String,
-    verify: String,
+pub(crate) struct NextTask {
+    pub path: RepoPath,
+    pub id: Masked,
+    pub title: Masked,
+    pub verify: Masked,
 }
 
-/// Masked before it is cut, so that no half of a secret is left.
-fn excerpt(document: &Document, span: Span, limit: usize) -> String {
-    let span = Span::new(span.start, document.text().floor_char_boundary(span.end.min(span.start + limit * 8)));
-    let text = printable(&document.masked(span));
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty() && *line != "---").collect();
-    let text = lines.join("\n");
-    if text.len() > limit { format!("{}…", &text[..text.floor_char_boundary(limit)]) } else { text }
+fn excerpt(document: &Document, span: Span, limit: usize) -> Masked {
+    let end = document.text().floor_char_boundary(span.end.min(span.start + limit * 8));
+    document.masked(Span::new(span.start, end)).condensed(limit)
 }
 
-fn bridge_brief(workspace: &Workspace, path: &str, document: &Document) -> BridgeBrief {
+fn bridge_brief(workspace: &Workspace, path: &RepoPath, document: &Document) -> BridgeBrief {
     let bridge = Bridge::parse(document);
     let section =
         |part: Part, limit: usize| bridge.said(part).map(|span| excerpt(document, span, limit)).unwrap_or_default();
     let plan = bridge.plan();
     let open: Vec<Span> =
         plan.iter().filter(|item| item.progress != Some(Progress::Done)).map(|item| item.line).collect();
-    let decisions = Log::list(document, bridge.said(Part::Decisions).unwrap_or_default());
+    let decisions = Log::list(document, bridge.said(Part::Decisions).unwrap_or_default(), Default::default());
     let decisions: Vec<Span> =
         decisions.blocks.iter().filter(|block| block.is_entry()).map(|block| block.title).collect();
     BridgeBrief {
-        path: shown_path(path),
+        path: path.clone(),
         title: bridge.title().map(|title| excerpt(document, Span::of(title, document.text()), 120)).unwrap_or_default(),
         last_updated: bridge.field("last_updated").map(|node| excerpt(document, node.span, 40)).unwrap_or_default(),
         goal: section(Part::Goal, 600),
@@ -104,29 +101,39 @@ fn bridge_brief(workspace: &Workspace, path: &str, document: &Document) -> Bridg
 }
 
 fn newest_entry((file, document): (&File, &Document)) -> Option<Quote> {
-    let log = Log::read(document, &file.path, file.kind)?;
+    let log = Log::read(document, &file.class)?;
     let units = log.units();
-    let unit = if log.direction().unwrap_or(Direction::usual_for(&file.path)) == Direction::NewestFirst {
+    let unit = if log.direction().unwrap_or(log.policy.order) == Direction::NewestFirst {
         units.first()
     } else {
         units.last()
     }?;
-    Some(Quote { path: shown_path(&file.path), text: excerpt(document, log.span_of(unit), 600) })
+    Some(Quote { path: file.path.clone(), text: excerpt(document, log.span_of(unit), 600) })
+}
+
+/// The running logs of work first, then the daily ones from the latest day back, and then the logs of decisions.
+fn logs_of_work<'a>(loaded: &'a Loaded) -> Vec<(&'a File, &'a Document)> {
+    let is_of_work = |class: &Class| class.is_log() && class.log_policy().amend_newest;
+    let running = loaded.existing(|class| is_of_work(class) && class.spec.named_by.is_none());
+    let daily = loaded.existing(|class| is_of_work(class) && class.spec.named_by.is_some());
+    let decisions =
+        loaded.existing(|class| class.is_log() && !class.is_archive && class.spec.log.noun == Noun::Decision);
+    running.into_iter().chain(daily.into_iter().rev()).chain(decisions).collect()
 }
 
 fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
-    let queue = Queue::new(&document.json().ok()?.root, Dialect::of(&file.path));
+    let queue = Queue::read(document, &file.class)?;
     let task = queue.next_task()?;
-    let clean = |text: &str, limit: usize| printable(&shorten(&document.scanner().mask(text), limit));
+    let clean = |text: &str, limit: usize| document.scanner().mask(text).shortened(limit);
     let verify = task.check.map(|check| {
         if !document.has_secret_in(check.value.span) {
             check.value.texts().join("; ")
         } else {
-            document.masked(check.value.span)
+            document.masked(check.value.span).to_string()
         }
     });
     Some(NextTask {
-        path: shown_path(&file.path),
+        path: file.path.clone(),
         id: clean(task.id.as_deref().unwrap_or_default(), 60),
         title: clean(task.title().unwrap_or_default(), 120),
         verify: clean(&verify.unwrap_or_default(), 400),
@@ -145,7 +152,7 @@ impl Brief {
             .and_then(|bridge_file| Some(bridge_brief(workspace, &bridge_file.path, bridge_file.document.as_ref()?)));
         let next = |(file, document): (&File, &Document)| {
             Some(Quote {
-                path: shown_path(&file.path),
+                path: file.path.clone(),
                 text: excerpt(document, Handoff { document }.section("Next")?.content, 600),
             })
         };
@@ -155,81 +162,17 @@ impl Brief {
             version: 1,
             bridge: nearest.or_else(|| {
                 loaded
-                    .of_kind(Kind::Bridge)
+                    .existing(|class| class.format == Format::Bridge)
                     .first()
                     .map(|(file, document)| bridge_brief(workspace, &file.path, document))
             }),
-            newest_entry: loaded
-                .of_kind(Kind::Progress)
-                .into_iter()
-                .chain(loaded.of_kind(Kind::Daily).into_iter().rev())
-                .chain(loaded.of_kind(Kind::Decisions))
-                .find_map(newest_entry),
-            handoff_next: loaded.of_kind(Kind::Handoff).into_iter().find_map(next),
-            next_task: loaded.of_kind(Kind::Tasks).into_iter().find_map(next_task),
+            newest_entry: logs_of_work(loaded).into_iter().find_map(newest_entry),
+            handoff_next: loaded.existing(|class| class.format == Format::Handoff).into_iter().find_map(next),
+            next_task: loaded.existing(Class::is_queue).into_iter().find_map(next_task),
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
-            findings: output::for_agent(findings.into_iter().take(3)),
+            findings: findings.into_iter().take(3).cloned().collect(),
             has_state: !outcome.files.is_empty(),
         }
-    }
-
-    pub fn has_state(&self) -> bool {
-        self.has_state
-    }
-}
-
-fn item(formatter: &mut fmt::Formatter, label: &str, text: &str) -> fmt::Result {
-    match text {
-        "" => Ok(()),
-        _ if text.contains('\n') || text.starts_with("- ") => {
-            writeln!(formatter, "{label}:\n  {}", text.replace('\n', "\n  "))
-        }
-        _ => writeln!(formatter, "{label}: {text}"),
-    }
-}
-
-impl Display for Brief {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if !self.has_state {
-            return writeln!(
-                formatter,
-                "There is nothing to resume: no state files were found. `harness-lint init --help` shows how to start."
-            );
-        }
-        if let Some(bridge) = &self.bridge {
-            writeln!(formatter, "Task: {} ({}, updated {})", bridge.title, bridge.path, bridge.last_updated)?;
-            item(formatter, "Goal", &bridge.goal)?;
-            item(formatter, "Plan", &format!("{} of {} done", bridge.steps_done, count(bridge.steps, "step")))?;
-            bridge.open_steps.iter().try_for_each(|step| writeln!(formatter, "  {step}"))?;
-            item(formatter, "Next action", &bridge.next_action)?;
-            item(formatter, "Newest decisions", &bridge.newest_decisions.join("\n"))?;
-            item(formatter, "Open questions", &bridge.open_questions)?;
-            item(formatter, "Notes", &bridge.notes)?;
-            if let Some(lines) = bridge.git.as_ref().map(Drift::lines) {
-                item(
-                    formatter,
-                    "Git",
-                    &if lines.is_empty() { "as the bridge says".to_owned() } else { lines.join("\n") },
-                )?;
-            }
-            writeln!(formatter)?;
-        }
-        for (label, quote) in [("Newest entry", &self.newest_entry), ("The handoff's Next", &self.handoff_next)] {
-            quote.iter().try_for_each(|quote| item(formatter, &format!("{label} ({})", quote.path), &quote.text))?;
-        }
-        if let Some(task) = &self.next_task {
-            item(formatter, &format!("Next task ({})", task.path), &format!("{} {}", task.id, task.title))?;
-            item(formatter, "  Verify", &task.verify)?;
-        }
-        item(
-            formatter,
-            &format!("Open findings ({}, {})", count(self.errors, "error"), count(self.warnings, "warning")),
-            &self.findings,
-        )?;
-        writeln!(
-            formatter,
-            "\nBefore changing anything, restate the goal and the next step in your own words, and wait for the user to confirm."
-        )
     }
 }

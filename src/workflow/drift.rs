@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::model::GitFacts;
 use crate::model::bridge::Bridge;
-use crate::secrets::Scanner;
-use crate::source::{count, printable, shorten};
+use crate::project::GitFacts;
+use crate::secrets::{Masked, Scanner};
 use crate::workspace::Git;
 
 const MOST_COMMITS: usize = 10;
@@ -14,27 +13,27 @@ const MOST_FILES: usize = 20;
 #[derive(Default, Serialize)]
 pub(crate) struct Drift {
     /// As `field: bridge=… git=…`.
-    pub discrepancies: Vec<String>,
+    pub discrepancies: Vec<Masked>,
     /// `None` if the bridge's `head` is not in this clone.
     pub commits_since: Option<usize>,
     /// The newest of those commits.
-    pub commits: Vec<String>,
+    pub commits: Vec<Masked>,
     pub touched: Vec<Touched>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Touched {
-    pub path: String,
+    pub path: Masked,
     /// What `git diff --stat` says of it since the bridge's `head`.
-    pub diff: String,
+    pub diff: Masked,
     /// What `git status --short` says of it.
-    pub status: String,
+    pub status: Masked,
 }
 
 impl Drift {
     pub fn of(bridge: &Bridge, git: &Git) -> Self {
         let (document, scanner): (_, &Scanner) = (bridge.document, bridge.document.scanner());
-        let clean = |text: &str| printable(&shorten(&scanner.mask(text), 120));
+        let clean = |text: &str| scanner.mask(text).shortened(120);
         let GitFacts { repo, branch, head } = git.facts();
         let base = bridge.head().and_then(|(_, id)| git.resolve(id));
         let differs = |key: &str, actual: &str| {
@@ -49,7 +48,11 @@ impl Drift {
             .filter(|(key, actual)| differs(key, actual));
         let discrepancies = fields
             .map(|(key, actual)| {
-                format!("{key}: bridge={} git={}", clean(bridge.value(key).unwrap_or_default()), clean(&actual))
+                let [said, actual] = [bridge.value(key).unwrap_or_default(), &actual].map(clean);
+                Masked::join(
+                    [&Masked::literal(key), &Masked::literal(": bridge="), &said, &Masked::literal(" git="), &actual],
+                    "",
+                )
             })
             .collect();
         let ask = |arguments: &[&str]| git.ask(arguments).unwrap_or_default();
@@ -64,7 +67,7 @@ impl Drift {
             })
             .collect();
         let touched = bridge.touched().into_iter().take(MOST_FILES).map(|(span, _)| {
-            let path = document.masked(span);
+            let path = document.masked(span).to_string();
             let diff = base
                 .map(|base| ask(&["diff", "--no-ext-diff", "--shortstat", &base.to_string(), "--", &path]))
                 .unwrap_or_default();
@@ -76,33 +79,5 @@ impl Drift {
             commits,
             touched: touched.collect(),
         }
-    }
-
-    /// One line for each difference.
-    pub fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self
-            .discrepancies
-            .iter()
-            .filter(|line| !line.starts_with("head") || self.commits_since.is_none_or(|since| since == 0))
-            .cloned()
-            .collect();
-        if let Some(since @ 1..) = self.commits_since {
-            lines.push(format!(
-                "{} since the bridge: {}",
-                count(since, "commit"),
-                shorten(&self.commits.join("; "), 400)
-            ));
-        }
-        let changed: Vec<&str> = self
-            .touched
-            .iter()
-            .filter(|file| !file.diff.is_empty() || !file.status.is_empty())
-            .map(|file| file.path.as_str())
-            .collect();
-        lines.extend(
-            (!changed.is_empty())
-                .then(|| format!("touched files that differ from its head: {}", shorten(&changed.join(", "), 400))),
-        );
-        lines
     }
 }

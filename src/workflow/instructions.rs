@@ -1,82 +1,60 @@
 //! The standing instructions in an agent's own file.
 
-use serde::Deserialize;
-
 use super::prompts::Prompt;
+use crate::action::Action;
 use crate::diagnostic::Edit;
 use crate::error::Result;
-use crate::model::log::gap_before;
-use crate::source::{Source, Span};
+use crate::path::RepoPath;
+use crate::profiles::{self, Profile};
+use crate::source::{Source, Span, gap_before};
 use crate::syntax::markdown::Outline;
-use crate::workspace::Workspace;
+use crate::workspace::{Transaction, Workspace};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Agent {
-    #[value(alias = "claude-code")]
-    #[serde(alias = "claude-code")]
-    Claude,
-    Codex,
-    #[value(alias = "gemini-cli")]
-    #[serde(alias = "gemini-cli")]
-    Gemini,
-    Cursor,
-}
-
-/// Cursor ignores a rule without this frontmatter, or with the extension `.md`.
-const CURSOR_OPENING: &str = "---\nalwaysApply: true\n---\n";
-/// Claude Code stops reading `AGENTS.md` once a `CLAUDE.md` exists, unless that imports it.
-const IMPORT_OPENING: &str = "@AGENTS.md\n";
-const BRIDGE_FILES: [&str; 6] = [
-    "CLAUDE.md",
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "GEMINI.md",
-    ".cursor/rules/harness-bridge.mdc",
-    ".cursor/rules/harness-bridge.md",
-];
-
-/// The agent's file, and what a new one starts with.
-pub(super) fn file_for(workspace: &Workspace, agent: Agent, prompt: Prompt) -> (String, &'static str) {
+/// The files that may hold an agent's instructions on the subject of `prompt`.
+fn places(agent: &Profile, prompt: Prompt) -> Vec<RepoPath> {
     let topic = match prompt {
         Prompt::State => "state",
         Prompt::Tasks => "tasks",
         Prompt::Wiki => "wiki",
         _ => "bridge",
     };
-    match agent {
-        Agent::Claude => ("CLAUDE.md".to_owned(), if workspace.exists("AGENTS.md") { IMPORT_OPENING } else { "" }),
-        Agent::Codex => {
-            (if workspace.exists("AGENTS.override.md") { "AGENTS.override.md" } else { "AGENTS.md" }.to_owned(), "")
-        }
-        Agent::Gemini => ("GEMINI.md".to_owned(), ""),
-        Agent::Cursor => (format!(".cursor/rules/harness-{topic}.mdc"), CURSOR_OPENING),
-    }
+    agent.instructions.write_to.iter().map(|place| RepoPath::ROOT.join(&place.replace("{topic}", topic))).collect()
 }
 
-/// Appends `text` to a file, unless that already holds `mark`.
-pub(super) fn append(workspace: &Workspace, (path, opening): (String, &str), mark: &str, text: &str) -> Result<String> {
-    let before = workspace.read_text(&path)?;
-    let old = before.clone().unwrap_or_else(|| opening.into());
+pub(super) fn file_for(workspace: &Workspace, agent: &Profile, prompt: Prompt) -> RepoPath {
+    let places = places(agent, prompt);
+    places.iter().find(|place| workspace.exists(place)).or(places.last()).cloned().unwrap_or_default()
+}
+
+/// Appends `text` to the agent's file, unless that already holds `mark`.
+pub(super) fn append(
+    transaction: &Transaction,
+    agent: &Profile,
+    prompt: Prompt,
+    mark: &str,
+    text: &str,
+) -> Result<Action> {
+    let path = file_for(transaction, agent, prompt);
+    let needs_opening =
+        agent.instructions.opening_needs.is_none_or(|other| transaction.exists(&RepoPath::ROOT.join(other)));
+    let before = transaction.read_text(&path)?;
+    let old = before.clone().unwrap_or_else(|| if needs_opening { agent.instructions.opening } else { "" }.into());
     if old.text.contains(mark) {
-        return Ok(format!("{path} already has the instructions.\n"));
+        return Ok(Action::KeptInstructions(path));
     }
     let end = old.text.len();
-    workspace.write(
-        &path,
-        &Edit::apply(&old, vec![Edit::insert(end, format!("{}{text}", gap_before(&old.text, end, true)))]),
-        before.as_ref().into(),
-    )?;
-    Ok(format!("Added the standing instructions to {path}.\n"))
+    let addition = Edit::insert(end, format!("{}{text}", gap_before(&old.text, end, true)));
+    transaction.write(&path, before.as_ref(), &Edit::apply(&old, vec![addition]))?;
+    Ok(Action::AddedInstructions(path))
 }
 
-pub(crate) fn add(workspace: &Workspace, agent: Agent, prompt: Prompt) -> Result<String> {
-    append(workspace, file_for(workspace, agent, prompt), prompt.heading(), prompt.text())
+pub(crate) fn add(transaction: &Transaction, agent: &Profile, prompt: Prompt) -> Result<Action> {
+    append(transaction, agent, prompt, prompt.heading(), prompt.text())
 }
 
 /// An instruction file without its bridge section.
 pub(super) struct Removal {
-    pub path: &'static str,
+    pub path: RepoPath,
     pub before: Source,
     /// `None` if nothing else is in the file.
     pub after: Option<Source>,
@@ -85,29 +63,35 @@ pub(super) struct Removal {
 }
 
 pub(super) fn bridge_removals(workspace: &Workspace) -> Vec<Removal> {
-    let remove = |path: &'static str| {
-        let before =
-            workspace.read(path).filter(|source| source.defect.is_none() && !workspace.root.join(path).is_symlink())?;
-        let (text, ours) = (&before.text, before.native(Prompt::Maintainer.text()));
-        let headings = Outline::parse(text, 0).headings;
-        let at = headings.iter().position(|heading| &text[heading.span] == Prompt::Maintainer.heading())?;
-        let (start, is_ours) = (headings[at].span.start, text[headings[at].span.start..].starts_with(ours.as_ref()));
-        let end = if is_ours {
-            start + ours.len()
-        } else {
-            headings[at + 1..]
-                .iter()
-                .find(|next| next.level <= 2 && next.is_atx)
-                .map_or(text.len(), |next| next.span.start)
-        };
-        // The blank line that was put before it goes too.
-        let above = text[..start]
-            .strip_suffix(before.native("\n").as_ref())
-            .filter(|above| is_ours && above.ends_with('\n'))
-            .map_or(start, str::len);
-        let after = Edit::apply(&before, vec![Edit::delete(Span::new(above, end))]);
-        let is_bare = ["", CURSOR_OPENING.trim()].contains(&after.text.trim());
-        Some(Removal { path, after: (!is_bare).then_some(after), before: before.clone(), is_ours })
-    };
-    BRIDGE_FILES.into_iter().filter_map(remove).collect()
+    let mut removals: Vec<Removal> = Vec::new();
+    for agent in profiles::ALL {
+        // Harness Bridge's own installer gives every rule file the extension `.md`.
+        let spellings = |path: RepoPath| [path.with_name(&format!("{}.md", path.stem())), path];
+        for path in places(agent, Prompt::Maintainer).into_iter().flat_map(spellings) {
+            if removals.iter().all(|removal| removal.path != path) {
+                removals.extend(bridge_removal(workspace, agent, path));
+            }
+        }
+    }
+    removals
+}
+
+fn bridge_removal(workspace: &Workspace, agent: &Profile, path: RepoPath) -> Option<Removal> {
+    let before =
+        workspace.read(&path).filter(|source| source.defect.is_none() && !workspace.full_path(&path).is_symlink())?;
+    let (text, ours) = (&before.text, before.native(Prompt::Maintainer.text()));
+    let headings = Outline::parse(text, 0).headings;
+    let at = headings.iter().position(|heading| &text[heading.span] == Prompt::Maintainer.heading())?;
+    let start = headings[at].span.start;
+    let is_ours = text[start..].starts_with(ours.as_ref());
+    let next_section = headings[at + 1..].iter().find(|next| next.level <= 2 && next.is_atx);
+    let end = if is_ours { start + ours.len() } else { next_section.map_or(text.len(), |next| next.span.start) };
+    // The blank line that was put before it goes too.
+    let above =
+        text[..start].strip_suffix(before.native("\n").as_ref()).filter(|above| is_ours && above.ends_with('\n'));
+    let after = Edit::apply(&before, vec![Edit::delete(Span::new(above.map_or(start, str::len), end))]);
+    let is_only_opening =
+        agent.instructions.opening_needs.is_none() && after.text.trim() == agent.instructions.opening.trim();
+    let is_bare = after.text.trim().is_empty() || is_only_opening;
+    Some(Removal { path, after: (!is_bare).then_some(after), before: before.clone(), is_ours })
 }

@@ -1,49 +1,36 @@
 //! Puts the engine's repairs on disk.
 
+use crate::action::Action;
 use crate::diagnostic::Skipped;
 use crate::engine::{Repair, Repairs};
-use crate::error::{Error, Result};
-use crate::output::shown_path;
-use crate::workspace::Workspace;
+use crate::error::Error;
+use crate::path::RepoPath;
+use crate::workspace::Transaction;
 
+#[derive(Default)]
 pub(crate) struct Repaired {
-    pub written: Vec<String>,
-    /// A line for each file.
-    pub account: String,
+    pub written: Vec<RepoPath>,
+    pub actions: Vec<Action>,
     pub skipped: Vec<Skipped>,
+    /// A file that cannot be written stays whole, and does not stop the others.
+    pub failures: Vec<Error>,
 }
 
-/// A file that cannot be written stays whole and does not stop the others, but the run is then an error.
-pub(crate) fn write(workspace: &Workspace, repairs: Repairs) -> Result<Repaired> {
-    let mut repaired = Repaired { written: Vec::new(), account: String::new(), skipped: repairs.abandoned };
-    let (mut failures, mut unsaved) = (Vec::new(), Vec::new());
-    for Repair { path, before, after, titles, copy_of } in repairs.files {
+pub(crate) fn write(transaction: &Transaction, repairs: Repairs) -> Repaired {
+    let mut repaired = Repaired { skipped: repairs.abandoned, ..Repaired::default() };
+    let mut unsaved = Vec::new();
+    for Repair { path, before, after, titles, copy_of, .. } in repairs.files {
         if unsaved.contains(&path) {
             continue;
-        } else if let Err(error) =
-            workspace.write(&path, &after.source, before.as_ref().map(|before| &before.source).into())
+        } else if let Err(error) = transaction.write(&path, before.as_ref().map(|before| &before.source), &after.source)
         {
-            failures.push(error.to_string());
+            repaired.failures.push(error);
             unsaved.extend(copy_of);
             continue;
         }
-        let titles: Vec<String> = titles
-            .into_iter()
-            .map(|(title, times)| if times == 1 { title } else { format!("{title} ({times} times)") })
-            .collect();
-        repaired.account += &format!(
-            "{} {}: {}.\n",
-            if copy_of.is_some() { "Created" } else { "Fixed" },
-            shown_path(&path),
-            titles.join("; ")
-        );
+        let fixes = titles.into_iter().map(|(title, times)| (after.scanner().mask(&title), times)).collect();
+        repaired.actions.push(Action::Fixed { path: path.clone(), fixes, is_copy: copy_of.is_some() });
         repaired.written.push(path);
     }
-    match failures.is_empty() {
-        true => Ok(repaired),
-        false => Err(Error::new(failures.join("; ")).help(format!(
-            "{}What could not be written is as it was. Remove the cause, and run the fix again.",
-            repaired.account
-        ))),
-    }
+    repaired
 }

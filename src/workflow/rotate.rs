@@ -1,42 +1,38 @@
 //! Moves a log's old entries to its archive file.
 
-use std::path::Path;
-
-use super::refuse_new_errors;
+use super::precheck::refuse_new_errors;
+use crate::action::Action;
+use crate::convention::{Direction, Format, archive_of};
 use crate::diagnostic::Edit;
 use crate::error::{Error, Result};
-use crate::kind::{self, Kind};
-use crate::model::log::{Direction, Log, gap_before};
-use crate::model::{Document, File};
-use crate::source::{Span, count};
-use crate::workspace::{Expect, Request, Side, View, Workspace};
+use crate::model::Document;
+use crate::model::log::Log;
+use crate::path::RepoPath;
+use crate::project::File;
+use crate::source::{Span, gap_before};
+use crate::workspace::{Request, Transaction, Tree, View, Write};
 
-pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<String> {
-    let path =
-        workspace.relative(file).ok_or_else(|| Error::new(format!("{} is outside this repository", file.display())))?;
-    if path.ends_with("-archive.md") {
-        return Err(Error::new(format!("{path} is already a log's archive")));
-    }
-    let _lock = workspace.lock()?;
-    let loaded = workspace.load(
-        &View::since_head(workspace, Side::Disk)?,
-        &Request { named: vec![path.clone()], ..Request::default() },
-    )?;
-    let is_rotatable = |file: &&File| file.kind.is_log() && !kind::is_json(&path);
-    let (Some(file), Some(source)) = (loaded.file(&path).filter(is_rotatable), workspace.read_text(&path)?) else {
+pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) -> Result<Action> {
+    let request = Request { named: vec![path.clone()], ..Request::default() };
+    let loaded = transaction.load(&View::since_head(transaction, Tree::Disk)?, &request)?;
+    let is_rotatable = |file: &&File| file.class.is_log() && file.class.format == Format::Text;
+    let (Some(file), Some(source)) = (loaded.file(path).filter(is_rotatable), transaction.read_text(path)?) else {
         return Err(Error::new(format!("{path} is not a Markdown or text log that can be rotated"))
             .help("`files: {log: [PATH]}` in .harness-lint.yaml declares one."));
     };
+    if file.class.is_archive {
+        return Err(Error::new(format!("{path} is already a log's archive")));
+    }
     let document = Document::new(source, loaded.policy.scanner(true));
-    if !crate::detect::conflict::conflicts(&document).is_empty() {
+    if !document.conflicts().is_empty() {
         return Err(Error::new(format!("{path} has conflict markers")).help("Resolve them first."));
     }
-    let log = Log::parse(&document, file.kind);
-    let (units, direction) = (log.units(), log.direction().unwrap_or(Direction::usual_for(&path)));
+    let log = Log::prose(&document, file.class.log_policy());
+    let (units, direction) = (log.units(), log.direction().unwrap_or(log.policy.order));
     let surplus = units.len().saturating_sub(keep);
     let old = if direction == Direction::NewestFirst { &units[units.len() - surplus..] } else { &units[..surplus] };
     if old.is_empty() {
-        return Ok(format!("{path} has {}; there is nothing to move.\n", count(units.len(), "entry")));
+        return Ok(Action::NothingToRotate { path: path.clone(), entries: units.len() });
     }
     let mut moved = String::new();
     for unit in old {
@@ -51,13 +47,14 @@ pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<
     }
     let shortened = document.with_source(Edit::apply(&document.source, cuts));
 
-    let archive_path = kind::rotation_path(&path);
-    let before = workspace.read_text(&archive_path)?.map(|source| document.with_source(source));
-    let title = format!("# Older entries of {}\n", kind::file_name(&path));
+    let archive_path = archive_of(path);
+    let archive_class = file.class.archived_at(&archive_path);
+    let before = transaction.read_text(&archive_path)?.map(|source| document.with_source(source));
+    let title = format!("# Older entries of {}\n", path.name());
     let archive = before.clone().unwrap_or_else(|| {
         document.with_source(document.source.with_text(document.source.native(&title).into_owned()))
     });
-    let archived = Log::parse(&archive, Kind::Log);
+    let archived = Log::prose(&archive, archive_class.log_policy());
     let top = archived
         .units()
         .first()
@@ -67,15 +64,16 @@ pub(crate) fn rotate(workspace: &Workspace, file: &Path, keep: usize) -> Result<
     let grown = archive.with_source(Edit::apply(&archive.source, vec![insertion]));
 
     let changes = vec![
-        File::new(&path, file.kind, Some(document.clone()), Some(shortened.clone())),
-        File::new(&archive_path, Kind::Log, before.clone(), Some(grown.clone())),
+        File::new(path, file.class.clone(), Some(document.clone()), Some(shortened.clone())),
+        File::new(&archive_path, archive_class, before.clone(), Some(grown.clone())),
     ];
     refuse_new_errors(changes, &loaded.policy)?;
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
-    workspace.write(&archive_path, &grown.source, before.as_ref().map(|before| &before.source).into())?;
-    workspace.write(&path, &shortened.source, Expect::Content(&document.source))?;
+    transaction.write_all(&[
+        Write { path: &archive_path, before: before.as_ref().map(|before| &before.source), after: &grown.source },
+        Write { path, before: Some(&document.source), after: &shortened.source },
+    ])?;
     let was_redacted =
         old.iter().map(|unit| log.span_of(unit)).any(|span| document.redacted(span) != document.text()[span]);
-    let remark = if was_redacted { ", with their secrets redacted" } else { "" };
-    Ok(format!("Moved {} to {archive_path}{remark}. Commit both files together.\n", count(old.len(), "entry")))
+    Ok(Action::Rotated { archive: archive_path, entries: old.len(), was_redacted })
 }

@@ -1,10 +1,13 @@
-//! The first files of the handoff and task-queue conventions.
+//! Writes the first files of a convention, from the templates in `conventions/`.
 
 use jiff::Timestamp;
 
+use crate::action::Action;
+use crate::convention::{FileSpec, Format, Kind, builtin};
 use crate::error::Result;
+use crate::path::RepoPath;
 use crate::time;
-use crate::workspace::{Expect, Workspace};
+use crate::workspace::Transaction;
 
 /// A file that shows what kind of project this is, and the commands that check one.
 const PROJECTS: [(&str, &str); 10] = [
@@ -20,60 +23,53 @@ const PROJECTS: [(&str, &str); 10] = [
     ("Makefile", "make"),
 ];
 
-/// Creates each file that does not exist yet.
-pub(super) fn create<P: AsRef<str>>(
-    workspace: &Workspace,
-    files: impl IntoIterator<Item = (P, String)>,
-) -> Result<String> {
-    let mut account = String::new();
-    for (path, text) in files {
-        let path = path.as_ref();
-        if workspace.exists(path) {
-            account += &format!("Kept the existing {path}.\n");
-        } else {
-            workspace.write(path, &text.as_str().into(), Expect::Nothing)?;
-            account += &format!("Created {path}.\n");
-        }
+pub(super) fn create(transaction: &Transaction, path: RepoPath, text: &str) -> Result<Action> {
+    if transaction.exists(&path) {
+        return Ok(Action::Kept(path));
     }
-    Ok(account)
+    transaction.write(&path, None, &text.into()).map(|()| Action::Created(path))
 }
 
-pub(crate) fn state(workspace: &Workspace) -> Result<String> {
-    let folder =
-        if workspace.exists(".cursor/state") && !workspace.exists("state") { ".cursor/state" } else { "state" };
+/// Creates in `home` each file that has a template in the convention of `spec`. `values` fill its `{slots}`.
+pub(super) fn from_templates(
+    transaction: &Transaction,
+    spec: &FileSpec,
+    home: &RepoPath,
+    values: &[(&str, &str)],
+) -> Result<Vec<Action>> {
     let now = Timestamp::now();
-    let handoff = format!(
-        "decision_id: handoff-{}\nUpdated: {}\n\n## Done\n\n- Created the state files\n\n## Next\n\n\
-         Do the first piece of work. Then run `harness-lint archive`, and describe that work here.\n\n\
-         ## Paths / artifacts\n\n- {folder}/\n\n## latency_tolerance\n\nsync\n",
-        now.strftime("%Y%m%d-%H%M"),
-        time::format_utc(now),
-    );
-    let decisions = "# Decisions\n\nAppend only. Under a `## YYYY-MM-DD` heading, write `- **[Area]** Decision: …. Rationale: ….`\n";
-    let issues = "# Known issues\n\nUnder a `## [Area]` heading, write `- **Location:** …. **Issue:** ….` Delete an issue once it is solved.\n";
-    let files = [
-        ("handoff_latest.md", handoff),
-        ("decision-log.md", decisions.to_owned()),
-        ("known-issues.md", issues.to_owned()),
+    let clock = [
+        ("date", time::format_date(now)),
+        ("time", time::format_utc(now)),
+        ("minute", now.strftime("%Y%m%d-%H%M").to_string()),
     ];
-    create(workspace, files.map(|(name, text)| (format!("{folder}/{name}"), text)))
+    let values = clock
+        .iter()
+        .map(|(slot, value)| (*slot, value.as_str()))
+        .chain([("folder", home.as_str())])
+        .chain(values.iter().copied());
+    let fill = |template: &String| {
+        values.clone().fold(template.clone(), |text, (slot, value)| text.replace(&format!("{{{slot}}}"), value))
+    };
+    let templates = builtin::siblings(spec).filter_map(|spec| spec.usual_path().zip(spec.template.as_ref()));
+    templates.map(|(path, template)| create(transaction, home.join(path), &fill(template))).collect()
 }
 
-pub(crate) fn tasks(workspace: &Workspace) -> Result<String> {
-    let project = workspace.git.as_ref().map_or_else(
-        || workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        |git| git.facts().repo,
-    );
-    let queue = crate::output::json::pretty(&serde_json::json!({"project": project, "tasks": []})) + "\n";
-    let progress = format!(
-        "# Progress\n\nNewest first. Add an entry for each session, and never rewrite an old one.\n\n## {} Set up the queue\n\n- Next: add the first tasks to `tasks.json`\n",
-        time::format_date(Timestamp::now())
-    );
+pub(crate) fn state(transaction: &Transaction) -> Result<Vec<Action>> {
+    let handoff = builtin::spec_of_format(Format::Handoff);
+    let usual = builtin::convention_of(handoff).into_iter().flat_map(|convention| &convention.folders);
+    let mut folders = usual.map(|folder| RepoPath::ROOT.join(folder));
+    let home = folders.clone().find(|folder| transaction.exists(folder)).or(folders.next()).unwrap_or_default();
+    from_templates(transaction, handoff, &home, &[])
+}
+
+pub(crate) fn tasks(transaction: &Transaction) -> Result<Vec<Action>> {
+    let project =
+        serde_json::Value::from(transaction.root.file_name().unwrap_or_default().to_string_lossy()).to_string();
     let unknown = "# Replace this with the commands that build and test the project.\ngit status --short";
-    let commands =
-        PROJECTS.iter().find(|(marker, _)| workspace.exists(marker)).map_or(unknown, |(_, commands)| commands);
-    let script = format!(
-        "#!/usr/bin/env bash\n# Each session runs this first. It must fail when the project is broken.\nset -euo pipefail\ncd \"$(dirname \"$0\")\"\n\n{commands}\n"
-    );
-    create(workspace, [("tasks.json", queue), ("progress.md", progress), ("init.sh", script)])
+    let known = PROJECTS.iter().find(|(marker, _)| transaction.exists(&RepoPath::ROOT.join(marker)));
+    let values = [("commands", known.map_or(unknown, |(_, commands)| commands)), ("project", &project)];
+    let mut actions = from_templates(transaction, &builtin::spec_of_kind(Kind::Tasks), &RepoPath::ROOT, &values)?;
+    actions.extend(from_templates(transaction, &builtin::spec_of_kind(Kind::Progress), &RepoPath::ROOT, &values)?);
+    Ok(actions)
 }

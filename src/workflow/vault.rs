@@ -1,27 +1,33 @@
 //! Creates an LLM Wiki vault, and reports on one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::instructions::{self, Agent};
+use super::precheck::refuse_new_errors;
 use super::prompts::Prompt;
-use super::{refuse_new_errors, scaffold};
+use super::{instructions, scaffold};
+use crate::action::Action;
+use crate::convention::{Class, FileSpec, Format, Role, builtin};
 use crate::error::{Error, Result};
-use crate::kind::{Kind, file_name, split_extension};
+use crate::model::Document;
 use crate::model::wiki::{PAGE_TYPES, slug};
-use crate::model::{Document, File};
-use crate::workspace::Workspace;
+use crate::path::RepoPath;
+use crate::profiles::{self, Profile};
+use crate::project::File;
+use crate::workspace::{Transaction, Workspace};
 
 /// Harness Bridge recognises a vault by this comment.
 const MARKER: &str = "<!-- harness-bridge:vault-schema -->";
 const END_MARKER: &str = "<!-- /harness-bridge:vault-schema -->";
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Plan {
+    /// The vault's name
     pub vault_name: String,
+    /// What the vault is about
     pub domain: Option<String>,
     #[serde(default)]
     pub paired_projects: Vec<PairedProject>,
@@ -30,7 +36,7 @@ pub(crate) struct Plan {
     pub force: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct PairedProject {
     name: String,
@@ -39,11 +45,41 @@ pub(crate) struct PairedProject {
     status: String,
 }
 
-fn folders() -> impl Iterator<Item = String> {
-    ["raw", "raw/assets", "wiki"]
-        .map(str::to_owned)
-        .into_iter()
-        .chain(PAGE_TYPES.map(|(_, folder)| format!("wiki/{folder}")))
+/// Pictures and the like, which are never ingested.
+const ATTACHMENTS: &str = "assets";
+
+/// Where the convention puts a vault's parts.
+struct Layout {
+    index: RepoPath,
+    log: RepoPath,
+    pages: RepoPath,
+    sources: RepoPath,
+}
+
+impl Layout {
+    fn new() -> Self {
+        let place = |is_wanted: fn(&FileSpec) -> bool| {
+            let spec = builtin::siblings(builtin::spec_of_format(Format::WikiPage)).find(|spec| is_wanted(spec));
+            RepoPath::ROOT
+                .join(spec.and_then(|spec| spec.path.including().next()).map_or("", |pattern| pattern.fixed_start()))
+        };
+        let index = place(|spec| spec.index);
+        Self {
+            pages: index.folder(),
+            index,
+            log: place(|spec| spec.role == Role::Log),
+            sources: place(|spec| spec.role == Role::Frozen),
+        }
+    }
+
+    fn subfolders(&self) -> impl Iterator<Item = RepoPath> {
+        std::iter::once(self.sources.join(ATTACHMENTS)).chain(PAGE_TYPES.map(|(_, folder)| self.pages.join(folder)))
+    }
+}
+
+/// The agent whose file holds a vault's rules, and the one whose file points to them.
+fn agents() -> [&'static Profile; 2] {
+    ["claude", "codex"].map(|name| profiles::named(name).expect("both are built in"))
 }
 
 fn one_line(text: &str) -> String {
@@ -55,7 +91,8 @@ fn schema(plan: &Plan) -> String {
     let mut text =
         format!("{MARKER}\n{}\nThis vault is called {}.{domain}\n", Prompt::Wiki.text(), one_line(&plan.vault_name));
     if !plan.paired_projects.is_empty() {
-        text += "\nLog work on these paired projects as `feature`.\n\n| Project | Path | Purpose | Status |\n|---|---|---|---|\n";
+        text += "\nLog work on these paired projects as `feature`.\n\n\
+                 | Project | Path | Purpose | Status |\n|---|---|---|---|\n";
         for PairedProject { name, path, purpose, status } in &plan.paired_projects {
             text += &format!(
                 "| {} |\n",
@@ -66,75 +103,72 @@ fn schema(plan: &Plan) -> String {
     text + END_MARKER + "\n"
 }
 
-/// The caller holds the lock.
-pub(crate) fn init(workspace: &Workspace, plan: &Plan) -> Result<String> {
-    let (name, schema) = (one_line(&plan.vault_name), schema(plan));
-    let is_vault = workspace.exists("wiki/index.md") && workspace.exists("wiki/log.md");
+pub(crate) fn init(transaction: &Transaction, plan: &Plan) -> Result<Vec<Action>> {
+    let (name, schema, layout) = (one_line(&plan.vault_name), schema(plan), Layout::new());
+    let Layout { index, log, pages, .. } = &layout;
+    let is_vault = transaction.exists(index) && transaction.exists(log);
     if name.is_empty() {
         return Err(Error::new("the vault needs a name"));
-    } else if !is_vault && !plan.force && !workspace.list_deep("wiki/").is_empty() {
-        return Err(Error::new("`wiki/` already holds other files")
-            .help("To make it a vault all the same, create `wiki/index.md` and `wiki/log.md`, and run this again."));
+    } else if !is_vault && !plan.force && !transaction.list_deep(pages).is_empty() {
+        return Err(Error::new(format!("`{pages}/` already holds other files"))
+            .help(format!("To make it a vault all the same, create `{index}` and `{log}`, and run this again.")));
     }
-    let policy = workspace.present_policy(&Default::default())?;
-    refuse_new_errors(
-        vec![File::new(
-            "CLAUDE.md",
-            Kind::Notes,
-            None,
-            Some(Document::new(schema.as_str().into(), policy.scanner(false))),
-        )],
-        &policy,
-    )?;
-    let sections: String = ["Entities", "Concepts", "Sources", "Syntheses"]
-        .map(|title| format!("\n## {title}\n\n_(none yet)_\n"))
-        .concat();
-    let today = crate::time::format_date(jiff::Timestamp::now());
-    let log = format!(
-        "# Log\n\nAppend only. Head each entry `## [YYYY-MM-DD] op | title`.\n\n## [{today}] schema | Vault initialized\n"
-    );
-    let mut account = scaffold::create(
-        workspace,
-        [("wiki/index.md", format!("# {name} — Index\n{sections}")), ("wiki/log.md", log)],
+    let ([keeper, other], policy) = (agents(), transaction.present_policy(&Default::default())?);
+    let rules = instructions::file_for(transaction, keeper, Prompt::Wiki);
+    let written = Document::new(schema.as_str().into(), policy.scanner(false));
+    refuse_new_errors(vec![File::new(&rules, Class::plain(Role::Other, &rules), None, Some(written))], &policy)?;
+    let mut actions = scaffold::from_templates(
+        transaction,
+        builtin::spec_of_format(Format::WikiPage),
+        &RepoPath::ROOT,
+        &[("name", &name)],
     )?;
     // Git drops empty folders, so a clone would lack them.
-    scaffold::create(
-        workspace,
-        folders().filter(|folder| folder.contains('/')).map(|folder| (format!("{folder}/.gitkeep"), String::new())),
-    )?;
-    account += &instructions::append(
-        workspace,
-        instructions::file_for(workspace, Agent::Claude, Prompt::Wiki),
-        MARKER,
-        &schema,
-    )?;
-    let pointer = format!(
-        "{MARKER}\nThis folder is a wiki vault. Its rules are in `CLAUDE.md`; read them before you edit it.\n{END_MARKER}\n"
-    );
-    Ok(account + &instructions::append(workspace, ("AGENTS.md".to_owned(), ""), MARKER, &pointer)?)
+    for folder in layout.subfolders() {
+        scaffold::create(transaction, folder.join(".gitkeep"), "")?;
+    }
+    let pointer = format!("This folder is a wiki vault. Its rules are in `{rules}`; read them before you edit it.");
+    for (agent, text) in [(keeper, schema), (other, format!("{MARKER}\n{pointer}\n{END_MARKER}\n"))] {
+        actions.push(instructions::append(transaction, agent, Prompt::Wiki, MARKER, &text)?);
+    }
+    Ok(actions)
 }
 
-pub(crate) fn status(workspace: &Workspace) -> Value {
-    const MOST_PENDING: usize = 200;
-    let dirs: serde_json::Map<String, Value> =
-        folders().map(|folder| (folder.clone(), workspace.root.join(folder).is_dir().into())).collect();
-    let files =
-        [("claudeMd", "CLAUDE.md"), ("agentsMd", "AGENTS.md"), ("index", "wiki/index.md"), ("log", "wiki/log.md")];
-    let files: serde_json::Map<String, Value> =
-        files.into_iter().map(|(key, path)| (key.to_owned(), workspace.exists(path).into())).collect();
-    let has_marker = workspace.read("CLAUDE.md").is_some_and(|source| source.text.contains(MARKER));
-    let state = match dirs.values().chain(files.values()).all(|present| *present == true) {
+/// The keys are those of Harness Bridge's `vault_status`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Status {
+    cwd: String,
+    state: &'static str,
+    has_vault_marker: bool,
+    dirs: BTreeMap<RepoPath, bool>,
+    files: BTreeMap<&'static str, bool>,
+    pending_ingests: BTreeSet<RepoPath>,
+    pending_ingest_count: usize,
+}
+
+pub(crate) fn status(workspace: &Workspace) -> Status {
+    let layout = Layout::new();
+    let folders = layout.subfolders().chain([layout.pages.clone(), layout.sources.clone()]);
+    let dirs: BTreeMap<RepoPath, bool> = folders.map(|folder| (folder.clone(), workspace.is_folder(&folder))).collect();
+    let [rules, pointer] = agents().map(|agent| instructions::file_for(workspace, agent, Prompt::Wiki));
+    let files = [("claudeMd", &rules), ("agentsMd", &pointer), ("index", &layout.index), ("log", &layout.log)];
+    let files = BTreeMap::from(files.map(|(key, path)| (key, workspace.exists(path))));
+    let has_vault_marker = workspace.read(&rules).is_some_and(|source| source.text.contains(MARKER));
+    let state = match dirs.values().chain(files.values()).all(|is_present| *is_present) {
         true => "complete",
-        false if has_marker || files["index"] == true || files["log"] == true => "partial",
+        false if has_vault_marker || files["index"] || files["log"] => "partial",
         false => "not-a-vault",
     };
-    let name = |path: &str| slug(split_extension(file_name(path)).0);
-    let ingested: BTreeSet<String> = workspace.list_deep("wiki/sources/").iter().map(|page| name(page)).collect();
-    let pending: BTreeSet<String> = workspace
-        .list_deep("raw/")
-        .into_iter()
-        .filter(|path| !path.contains("/assets/") && !ingested.contains(&name(path)))
-        .collect();
-    let listed: Vec<&String> = pending.iter().take(MOST_PENDING).collect();
-    json!({"cwd": workspace.root.display().to_string(), "state": state, "hasVaultMarker": has_marker, "dirs": dirs, "files": files, "pendingIngests": listed, "pendingIngestCount": pending.len()})
+    let summaries = PAGE_TYPES
+        .iter()
+        .filter(|(kind, _)| *kind == "source")
+        .flat_map(|(_, folder)| workspace.list_deep(&layout.pages.join(folder)));
+    let ingested: BTreeSet<String> = summaries.map(|page| slug(page.stem())).collect();
+    let is_pending =
+        |path: &RepoPath| !path.parts().any(|part| part == ATTACHMENTS) && !ingested.contains(&slug(path.stem()));
+    let pending_ingests: BTreeSet<RepoPath> =
+        workspace.list_deep(&layout.sources).into_iter().filter(is_pending).collect();
+    let cwd = workspace.root.display().to_string();
+    Status { cwd, state, has_vault_marker, dirs, files, pending_ingest_count: pending_ingests.len(), pending_ingests }
 }

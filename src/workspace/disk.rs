@@ -5,7 +5,10 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
+use super::git::ObjectId;
+use super::listing::Entry;
 use crate::error::{Error, Result};
+use crate::path::RepoPath;
 use crate::source::{Defect, MAX_FILE_BYTES, Source};
 
 pub(super) const OUTSIDE: &str = "it is a link out of the repository";
@@ -15,9 +18,13 @@ fn is_absent(error: &io::Error) -> bool {
 }
 
 impl Workspace {
+    pub fn full_path(&self, path: &RepoPath) -> PathBuf {
+        path.parts().fold(self.root.clone(), |full, part| full.join(part))
+    }
+
     /// Where `path` really is, with links followed, or why it may not be used. It need not exist.
-    pub(super) fn real_path(&self, path: &str) -> std::result::Result<PathBuf, String> {
-        let full = self.root.join(path);
+    pub(super) fn real_path(&self, path: &RepoPath) -> std::result::Result<PathBuf, String> {
+        let full = self.full_path(path);
         let existing = full.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.root);
         let real = dunce::canonicalize(existing).map_err(|error| {
             if is_absent(&error) { "it is a link to nothing".to_owned() } else { error.to_string() }
@@ -31,9 +38,9 @@ impl Workspace {
     }
 
     /// The content of the file at `path`; `None` if there is none.
-    pub(super) fn read_bytes(&self, path: &str) -> std::result::Result<Option<Vec<u8>>, Defect> {
+    fn read_bytes(&self, path: &RepoPath) -> std::result::Result<Option<Vec<u8>>, Defect> {
         let refused = |error: io::Error| Defect::Refused(error.to_string());
-        if self.root.join(path).symlink_metadata().is_err_and(|error| is_absent(&error)) {
+        if self.full_path(path).symlink_metadata().is_err_and(|error| is_absent(&error)) {
             return Ok(None);
         }
         let real = self.real_path(path).map_err(Defect::Refused)?;
@@ -53,12 +60,12 @@ impl Workspace {
         Ok(Some(bytes))
     }
 
-    pub fn read(&self, path: &str) -> Option<Source> {
+    pub fn read(&self, path: &RepoPath) -> Option<Source> {
         self.read_bytes(path).map_or_else(|defect| Some(Source::unread(defect)), |bytes| bytes.map(Source::decode))
     }
 
     /// As `read`, for a file that is to be edited: one that is not sound text is an error.
-    pub fn read_text(&self, path: &str) -> Result<Option<Source>> {
+    pub fn read_text(&self, path: &RepoPath) -> Result<Option<Source>> {
         match self.read(path) {
             Some(Source { defect: Some(Defect::Refused(reason)), .. }) => {
                 Err(Error::new(format!("cannot read {path}: {reason}")))
@@ -70,30 +77,56 @@ impl Workspace {
         }
     }
 
-    pub fn exists(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok()
+    pub fn exists(&self, path: &RepoPath) -> bool {
+        self.full_path(path).symlink_metadata().is_ok()
     }
 
-    /// The paths in `folder`, which ends in `/` or is empty, each with whether it is a folder itself.
-    pub fn list(&self, folder: &str) -> Vec<(String, bool)> {
-        let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+    pub fn is_folder(&self, path: &RepoPath) -> bool {
+        self.full_path(path).is_dir()
+    }
+
+    /// The paths in `folder`, each with whether it is a folder itself.
+    pub fn list(&self, folder: &RepoPath) -> Vec<(RepoPath, bool)> {
+        let entries = fs::read_dir(self.full_path(folder)).into_iter().flatten().flatten();
         entries
-            .filter_map(|entry| {
-                Some((format!("{folder}{}", entry.file_name().to_str()?), entry.file_type().ok()?.is_dir()))
-            })
+            .filter_map(|entry| Some((folder.join(entry.file_name().to_str()?), entry.file_type().ok()?.is_dir())))
             .collect()
     }
 
-    /// Every file under `folder`. Links to folders are not followed.
-    pub fn list_deep(&self, folder: &str) -> Vec<String> {
-        let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    /// Every file under `folder` that is not hidden. Links to folders are not followed.
+    pub fn list_deep(&self, folder: &RepoPath) -> Vec<RepoPath> {
+        let (mut files, mut folders) = (Vec::new(), vec![folder.clone()]);
         while let Some(folder) = folders.pop() {
-            for (path, is_folder) in
-                self.list(&folder).into_iter().filter(|(path, _)| !crate::kind::file_name(path).starts_with('.'))
-            {
-                if is_folder { folders.push(path + "/") } else { files.push(path) }
+            for (path, is_folder) in self.list(&folder).into_iter().filter(|(path, _)| !path.name().starts_with('.')) {
+                if is_folder { folders.push(path) } else { files.push(path) }
             }
         }
         files
+    }
+
+    /// Whether the file on disk has the size and time that it had when it was staged.
+    pub(super) fn matches_stat(&self, path: &RepoPath, entry: &Entry) -> bool {
+        let on_disk = || {
+            let metadata = gix::index::fs::Metadata::from_path_no_follow(&self.full_path(path)).ok()?;
+            gix::index::entry::Stat::from_fs(&metadata).ok()
+        };
+        let stats = entry.stat.and_then(|staged| Some((staged, on_disk()?)));
+        stats.is_some_and(|(staged, now)| {
+            staged.mtime == now.mtime && staged.ctime == now.ctime && staged.size == now.size
+        })
+    }
+
+    /// The id that git would give a file, which may be too large to hold in memory.
+    pub(super) fn hash_file(&self, path: &RepoPath) -> Option<ObjectId> {
+        let mut file = fs::File::open(self.real_path(path).ok()?).ok()?;
+        let mut hasher = gix::hash::hasher(self.git.as_ref()?.repo.object_hash());
+        hasher.update(format!("blob {}\0", file.metadata().ok()?.len()).as_bytes());
+        let mut chunk = vec![0; 1 << 16];
+        loop {
+            match file.read(&mut chunk).ok()? {
+                0 => return hasher.try_finalize().ok(),
+                length => hasher.update(&chunk[..length]),
+            }
+        }
     }
 }

@@ -2,16 +2,21 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
+use super::Workspace;
+use super::git::{Git, ObjectId};
 use super::listing::Listing;
-use super::{Git, ObjectId, Side, View, Workspace};
+use super::tree::{Tree, Trees};
+use super::view::View;
 use crate::error::Result;
-use crate::kind::split_extension;
-use crate::model::{Document, GitFacts, Relation, Repository, Versions};
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::ChangedFile;
+use crate::project::{GitFacts, Relation, Repository};
 use crate::secrets::Scanner;
 
 /// How far back history is searched for a commit or a path.
@@ -21,29 +26,23 @@ const PROSE: [&str; 11] = ["", ".md", ".txt", ".markdown", ".mdx", ".rst", ".org
 
 pub(crate) struct Facts<'a> {
     workspace: &'a Workspace,
+    trees: Trees<'a>,
     view: View,
-    index: Option<gix::index::File>,
     /// The paths of the files that the project holds.
-    state: BTreeSet<String>,
-    scanner: Rc<Scanner>,
-    changed: OnceCell<Vec<Versions>>,
+    memory: BTreeSet<RepoPath>,
+    scanner: Arc<Scanner>,
+    changed: OnceCell<Vec<ChangedFile>>,
     relations: RefCell<HashMap<String, Option<Relation>>>,
-    past_paths: OnceCell<Option<HashSet<String>>>,
+    past_paths: OnceCell<Option<HashSet<RepoPath>>>,
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn new(
-        workspace: &'a Workspace,
-        view: View,
-        index: Option<gix::index::File>,
-        state: BTreeSet<String>,
-        scanner: Rc<Scanner>,
-    ) -> Self {
+    pub(super) fn new(trees: Trees<'a>, view: View, memory: BTreeSet<RepoPath>, scanner: Arc<Scanner>) -> Self {
         Self {
-            workspace,
+            workspace: trees.workspace,
+            trees,
             view,
-            index,
-            state,
+            memory,
             scanner,
             changed: OnceCell::new(),
             relations: RefCell::default(),
@@ -54,50 +53,38 @@ impl<'a> Facts<'a> {
     /// The commits that the view builds on, newest first.
     fn tips(&self, git: &Git) -> Vec<ObjectId> {
         match self.view.now {
-            Side::Commit(id) => vec![id],
+            Tree::Commit(id) => vec![id],
             _ => git.head().ok().flatten().into_iter().chain(self.view.parents.iter().skip(1).copied()).collect(),
         }
     }
 
-    fn find_changed(&self, git: &Git) -> Result<Vec<Versions>> {
-        let wanted = |path: &str| {
-            PROSE.contains(&split_extension(path).1.to_ascii_lowercase().as_str()) && !self.state.contains(path)
-        };
-        let (mut base, mut present) = (Listing::new(), Listing::new());
-        match (self.view.now, &self.index) {
-            (Side::Commit(id), _) => git.list_tree(git.commit(id)?.tree, "", &wanted, None, &mut present)?,
-            (_, Some(index)) => present = git.list_index(index, &wanted)?,
-            _ => {}
-        }
-        if let Some(parent) = self.view.parents.first() {
-            git.list_tree(
-                git.commit(*parent)?.tree,
-                "",
-                &wanted,
-                self.index.as_ref().and_then(|index| Some((index.tree()?, &present))),
-                &mut base,
-            )?;
-        }
-        let mut documents = Vec::new();
+    fn find_changed(&self) -> Result<Vec<ChangedFile>> {
+        let wanted = |path: &str| RepoPath::ROOT.join(path).has_extension(&PROSE) && !self.memory.contains(path);
+        let (now, none) = (&self.view.now, Listing::new());
+        let present = self.trees.list(now, &wanted)?;
+        let staged = if matches!(now, Tree::Commit(_)) { &none } else { &present };
+        let base = self
+            .view
+            .parents
+            .first()
+            .map(|parent| self.trees.list_beside(*parent, &wanted, staged))
+            .transpose()?
+            .unwrap_or_default();
+        let (git, mut changed) = (self.workspace.require_git("following moved text")?, Vec::new());
         for (path, entry) in present.iter().filter(|(_, entry)| !entry.is_link) {
-            let old = base.get(path).map(|old| old.id);
-            let source = match self.view.now {
-                Side::Disk if !entry.is_sparse && !self.workspace.matches_stat(path, entry) => self
-                    .workspace
-                    .read_bytes(path)
-                    .ok()
-                    .flatten()
-                    .filter(|bytes| git.blob_id(bytes) != old)
-                    .map(crate::source::Source::decode),
-                _ if old != Some(entry.id) && !entry.is_intended => Some(git.blob(entry.id)?),
-                _ => None,
-            };
-            if let Some(source) = source {
-                let before = old.map(|id| git.blob(id)).transpose()?.map(|source| Document::new(source, &self.scanner));
-                documents.push((before, Document::new(source, &self.scanner)));
+            let old = base.get(path);
+            if old.is_some_and(|old| self.trees.known_id(now, path, entry) == Some(old.id)) {
+                continue;
+            }
+            let before = old.map(|old| git.content(old)).transpose()?;
+            if let Some(source) =
+                self.trees.read_listed(now, path, Some(entry))?.filter(|source| before.as_ref() != Some(source))
+            {
+                let document = |source| Document::new(source, &self.scanner);
+                changed.push(ChangedFile { before: before.map(document), now: document(source) });
             }
         }
-        Ok(documents)
+        Ok(changed)
     }
 
     fn find_relation(&self, git: &Git, commit: &str) -> Option<Relation> {
@@ -142,7 +129,7 @@ impl<'a> Facts<'a> {
     }
 
     /// Every path that recent commits changed. `None` if older commits are missing.
-    fn find_past_paths(&self, git: &'a Git) -> Option<HashSet<String>> {
+    fn find_past_paths(&self, git: &'a Git) -> Option<HashSet<RepoPath>> {
         let mut paths = HashSet::default();
         for (_, trees) in self.lineage(git, self.tips(git).first().copied()).take(200) {
             git.diff_trees(trees, "", &mut |path, _| _ = paths.insert(path)).ok()?;
@@ -152,10 +139,9 @@ impl<'a> Facts<'a> {
 }
 
 impl Repository for Facts<'_> {
-    fn other_changed_files(&self) -> &[Versions] {
+    fn other_changed_files(&self) -> &[ChangedFile] {
         // If they cannot be read, entries that moved there are reported as lost: never the other way round.
-        self.changed
-            .get_or_init(|| self.workspace.git.as_ref().and_then(|git| self.find_changed(git).ok()).unwrap_or_default())
+        self.changed.get_or_init(|| self.find_changed().unwrap_or_default())
     }
 
     fn relation(&self, commit: &str) -> Option<Relation> {
@@ -166,7 +152,7 @@ impl Repository for Facts<'_> {
             .or_insert_with(|| self.find_relation(self.workspace.git.as_ref()?, commit))
     }
 
-    fn exists(&self, path: &str) -> bool {
+    fn exists(&self, path: &RepoPath) -> bool {
         self.workspace.exists(path)
     }
 
@@ -174,13 +160,18 @@ impl Repository for Facts<'_> {
         let git = self.workspace.git.as_ref()?;
         let needle = format!("/{path}/");
         let holds = |known: &str| known.contains(path) && format!("/{known}/").contains(&needle);
-        let is_tracked = self.index.as_ref().is_some_and(|index| {
+        let is_tracked = self.trees.index(git).is_ok_and(|index| {
             index.entries().iter().any(|entry| std::str::from_utf8(entry.path(index)).is_ok_and(holds))
         });
         Some(
-            self.exists(path)
+            self.exists(&RepoPath::ROOT.join(path))
                 || is_tracked
-                || self.past_paths.get_or_init(|| self.find_past_paths(git)).as_ref()?.iter().any(|known| holds(known)),
+                || self
+                    .past_paths
+                    .get_or_init(|| self.find_past_paths(git))
+                    .as_ref()?
+                    .iter()
+                    .any(|known| holds(known.as_str())),
         )
     }
 
@@ -188,11 +179,11 @@ impl Repository for Facts<'_> {
         self.workspace.git.as_ref().map(Git::facts)
     }
 
-    fn is_dirty(&self, except: &str) -> Option<bool> {
+    fn is_dirty(&self, except: &RepoPath) -> Option<bool> {
         self.workspace.git.as_ref()?.is_dirty(except).ok()
     }
 
-    fn committed_at(&self, path: &str) -> Option<Timestamp> {
+    fn committed_at(&self, path: &RepoPath) -> Option<Timestamp> {
         let git = self.workspace.git.as_ref()?;
         let version = |tree: Option<ObjectId>| git.child_at(tree?, path).ok()?;
         self.lineage(git, self.view.parents.first().copied())
@@ -201,17 +192,14 @@ impl Repository for Facts<'_> {
     }
 
     fn instructions(&self) -> Option<String> {
-        let files = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".cursorrules"]
-            .map(str::to_owned);
-        let rules = self.workspace.list_deep(".cursor/rules/").into_iter().filter(|path| path.ends_with(".mdc"));
-        Some(
-            files
-                .into_iter()
-                .chain(rules)
-                .filter_map(|path| self.workspace.read(&path))
-                .map(|source| source.text)
-                .collect(),
-        )
+        let places = crate::profiles::ALL
+            .iter()
+            .flat_map(|profile| profile.instructions.read_from)
+            .map(|place| RepoPath::ROOT.join(place));
+        let files = places.flat_map(|place| {
+            if self.workspace.is_folder(&place) { self.workspace.list_deep(&place) } else { vec![place] }
+        });
+        Some(files.filter_map(|path| self.workspace.read(&path)).map(|source| source.text).collect())
     }
 }
 
@@ -234,7 +222,9 @@ impl Git {
             .to_owned()
     }
 
-    pub fn is_dirty(&self, except: &str) -> Result<bool> {
-        Ok(!self.run(&["status", "--porcelain", "--", ".", &format!(":(exclude,literal){except}")])?.is_empty())
+    pub fn is_dirty(&self, except: &RepoPath) -> Result<bool> {
+        Ok(!self
+            .run(&["status", "--porcelain", "--", ".", &format!(":(exclude,literal){}", except.as_str())])?
+            .is_empty())
     }
 }

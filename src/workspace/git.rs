@@ -8,6 +8,7 @@ use gix::objs::Kind as ObjectKind;
 use jiff::Timestamp;
 
 use crate::error::{Context, Error, Result};
+use crate::path::RepoPath;
 use crate::source::{Defect, MAX_FILE_BYTES, Source};
 
 pub(crate) struct Git {
@@ -160,9 +161,11 @@ impl Git {
         Ok(Source::decode(self.object(id, ObjectKind::Blob)?))
     }
 
-    /// The id that `bytes` would have as a file.
-    pub(super) fn blob_id(&self, bytes: &[u8]) -> Option<ObjectId> {
-        gix::objs::compute_hash(self.repo.object_hash(), ObjectKind::Blob, bytes).ok()
+    /// For each of `paths`, whether git ignores it.
+    pub(super) fn ignored(&self, index: &gix::index::File, paths: &[&RepoPath]) -> Result<Vec<bool>> {
+        let source = gix::worktree::stack::state::ignore::Source::WorktreeThenIdMappingIfNotSkipped;
+        let mut rules = self.repo.excludes(index, None, source).context(|| "cannot read the ignore rules")?;
+        Ok(paths.iter().map(|path| rules.at_path(path.as_str(), None).is_ok_and(|place| place.is_excluded())).collect())
     }
 
     /// The index that a commit would be made from.

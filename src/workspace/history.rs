@@ -1,30 +1,35 @@
 //! Walks commits, and loads each one that touches a state file as a change of its own.
 
 use std::collections::BinaryHeap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use gix::objs::Kind as ObjectKind;
 
-use super::classify::may_be_state;
-use super::git::Commit;
-use super::{Git, Loaded, ObjectId, Request, Side, View, Workspace};
-use crate::config::Policy;
-use crate::diagnostic::{Finding, Version};
+use super::Workspace;
+use super::git::{Commit, Git, ObjectId};
+use super::load::{Loaded, Request};
+use super::tree::{Tree, Trees};
+use super::view::View;
+use crate::config::{Config, Policy};
+use crate::convention::Format;
+use crate::diagnostic::Version;
+use crate::engine::Finding;
 use crate::error::{Context, Result};
-use crate::kind::CONFIG_PATH;
+use crate::path::RepoPath;
+use crate::rules::Group;
 
 pub(crate) struct Walk<'a> {
     workspace: &'a Workspace,
     git: &'a Git,
     policy: Policy,
     /// Newest first.
-    pub commits: Vec<(ObjectId, Rc<Commit>)>,
+    pub commits: Vec<(ObjectId, Arc<Commit>)>,
     /// Commits of a shallow clone whose parents are missing, so that they cannot be judged.
     pub cut_off: Vec<ObjectId>,
-    by_id: HashMap<ObjectId, Rc<Commit>>,
+    by_id: HashMap<ObjectId, Arc<Commit>>,
     /// The logs that have been loaded once, and so are on the list of files.
-    seen: HashSet<String>,
+    seen: HashSet<RepoPath>,
     /// A version of a log is read as one commit's past and then as the next one's present.
     last_blob: Option<(ObjectId, Vec<u8>)>,
 }
@@ -36,7 +41,7 @@ impl Workspace {
         tips: &[ObjectId],
         hidden: &[ObjectId],
         request: &Request,
-        rules: &[&'static str],
+        rules: fn(Group) -> bool,
     ) -> Result<Walk<'_>> {
         let git = self.require_git("walking history")?;
         let policy = self.present_policy(request)?.restricted_to(rules);
@@ -78,9 +83,9 @@ impl Git {
 }
 
 impl<'a> Walk<'a> {
-    fn commit(&mut self, id: ObjectId) -> Result<Rc<Commit>> {
+    fn commit(&mut self, id: ObjectId) -> Result<Arc<Commit>> {
         if !self.by_id.contains_key(&id) {
-            self.by_id.insert(id, Rc::new(self.git.commit(id)?));
+            self.by_id.insert(id, Arc::new(self.git.commit(id)?));
         }
         Ok(self.by_id[&id].clone())
     }
@@ -109,7 +114,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The commit and path at which the text that `finding` misses can still be read.
-    pub fn earlier_version(&self, at: usize, change: &Loaded, finding: &Finding) -> Option<(ObjectId, String)> {
+    pub fn earlier_version(&self, at: usize, change: &Loaded, finding: &Finding) -> Option<(ObjectId, RepoPath)> {
         let file = change.file(&finding.path)?;
         let path = file.past.renamed_from.as_ref().unwrap_or(&file.path);
         let Version::Before(parent) = finding.related.as_ref().map_or(Version::Before(0), |related| related.version)
@@ -117,8 +122,11 @@ impl<'a> Walk<'a> {
             return None;
         };
         let wanted = &file.past.parents.get(parent)?.source;
-        let holds_it =
-            |commit: &&ObjectId| self.git.file_at(**commit, path).is_ok_and(|source| source.as_ref() == Some(wanted));
+        let holds_it = |commit: &&ObjectId| {
+            Trees::new(self.workspace)
+                .read(&Tree::Commit(**commit), path)
+                .is_ok_and(|source| source.as_ref() == Some(wanted))
+        };
         let parents = &self.commits[at].1.parents;
         parents
             .iter()
@@ -134,10 +142,11 @@ impl<'a> Walk<'a> {
         let mut trees: Vec<Option<ObjectId>> =
             commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
         trees.resize(trees.len().max(1), None);
-        let mut changed: Vec<(String, [Option<ObjectId>; 2])> = Vec::new();
+        let mut changed: Vec<(RepoPath, [Option<ObjectId>; 2])> = Vec::new();
+        let (config_path, catalogues) = (Config::path(), self.policy.catalogues());
         for tree in trees {
             let is_of_interest =
-                |path: &str| may_be_state(path) || path == CONFIG_PATH || self.policy.now.declared_kind(path).is_some();
+                |path: &RepoPath| *path == config_path || catalogues.iter().any(|known| known.may_match(path.as_str()));
             self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, ids| {
                 changed.extend(is_of_interest(&path).then_some((path, ids)))
             })?;
@@ -149,22 +158,25 @@ impl<'a> Walk<'a> {
         if is_harmless {
             return Ok(None);
         }
-        let only: HashSet<String> = changed.into_iter().map(|(path, _)| path).collect();
-        let policy = match commit.parents.first().filter(|_| only.contains(CONFIG_PATH)) {
+        let only: HashSet<RepoPath> = changed.into_iter().map(|(path, _)| path).collect();
+        let policy = match commit.parents.first().filter(|_| only.contains(&config_path)) {
             Some(parent) => {
-                let config = |commit: ObjectId| self.git.config_at(commit, CONFIG_PATH).map(Option::unwrap_or_default);
+                let config = |commit: ObjectId| {
+                    Trees::new(self.workspace)
+                        .earlier_config(&Tree::Commit(commit), &config_path)
+                        .map(Option::unwrap_or_default)
+                };
                 self.policy.with_allows_added_by(&config(id)?, &config(*parent)?)
             }
             None => self.policy.clone(),
         };
-        let view = View::new(self.git, Side::Commit(id), commit.parents.clone());
-        let loaded =
-            self.workspace.load_with(&view, &Request { only: Some(only), ..Request::default() }, policy, None)?;
+        let view = View::new(self.git, Tree::Commit(id), commit.parents.clone());
+        let loaded = self.workspace.load_under(policy, &view, &Request { only: Some(only), ..Request::default() })?;
         self.seen.extend(
             loaded
                 .files
                 .iter()
-                .filter(|file| file.kind.is_log() && !crate::kind::is_json(&file.path))
+                .filter(|file| file.class.is_log() && file.class.format == Format::Text)
                 .map(|file| file.path.clone()),
         );
         Ok(Some(loaded))

@@ -1,6 +1,7 @@
 //! Lists the files of interest in a tree or in the index.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat};
@@ -9,6 +10,8 @@ use gix::objs::{Kind as ObjectKind, TreeRefIter};
 
 use super::git::{Git, ObjectId};
 use crate::error::{Context, Result};
+use crate::path::RepoPath;
+use crate::source::Source;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -29,9 +32,21 @@ impl Entry {
     fn committed(id: ObjectId, is_link: bool) -> Self {
         Self { id, is_link, is_sparse: false, is_intended: false, is_conflicted: false, is_small: false, stat: None }
     }
+
+    pub fn staged(entry: &gix::index::Entry, index: &gix::index::File) -> Self {
+        let is_racy = i64::from(entry.stat.mtime.secs) >= index.timestamp().unix_seconds();
+        Self {
+            is_sparse: entry.flags.contains(Flags::SKIP_WORKTREE),
+            is_intended: entry.flags.contains(Flags::INTENT_TO_ADD),
+            is_conflicted: entry.stage_raw() != 0,
+            is_small: (1..1 << 20).contains(&entry.stat.size),
+            stat: (!is_racy).then_some(entry.stat),
+            ..Self::committed(entry.id, entry.mode == Mode::SYMLINK)
+        }
+    }
 }
 
-pub(super) type Listing = BTreeMap<String, Entry>;
+pub(super) type Listing = BTreeMap<RepoPath, Entry>;
 pub(super) type Filter<'a> = &'a dyn Fn(&str) -> bool;
 
 /// A child of a tree.
@@ -64,9 +79,9 @@ impl Git {
         Ok(())
     }
 
-    pub(super) fn child_at(&self, tree: ObjectId, path: &str) -> Result<Option<Child>> {
+    pub(super) fn child_at(&self, tree: ObjectId, path: &RepoPath) -> Result<Option<Child>> {
         let mut found = Some(Child::Folder(tree));
-        for part in path.split('/') {
+        for part in path.parts() {
             let Some(Child::Folder(folder)) = found.take() else { break };
             self.children(folder, |name, child| {
                 found = found.or((name == part).then_some(child));
@@ -76,7 +91,18 @@ impl Git {
         Ok(found)
     }
 
-    /// Lists a tree. Where the index's cache says that a folder is the same in both, `staged` is copied instead of reading it.
+    pub(super) fn entry_at(&self, commit: ObjectId, path: &RepoPath) -> Result<Option<Entry>> {
+        Ok(match self.child_at(self.commit(commit)?.tree, path)? {
+            Some(Child::File { id, is_link }) => Some(Entry::committed(id, is_link)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn content(&self, entry: &Entry) -> Result<Source> {
+        if entry.is_small { Ok(Source::decode(self.object(entry.id, ObjectKind::Blob)?)) } else { self.blob(entry.id) }
+    }
+
+    /// Lists a tree. A folder that the index's cache shows to be unchanged is copied from `staged`, unread.
     pub(super) fn list_tree(
         &self,
         tree: ObjectId,
@@ -87,8 +113,8 @@ impl Git {
     ) -> Result<()> {
         if let Some((_, staged)) = staged.filter(|(cached, _)| cached.num_entries.is_some() && cached.id == tree) {
             let inside = staged
-                .range(prefix.to_owned()..)
-                .take_while(|(path, _)| path.starts_with(prefix))
+                .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+                .take_while(|(path, _)| path.as_str().starts_with(prefix))
                 .filter(|(_, entry)| !entry.is_intended);
             listing.extend(inside.map(|(path, entry)| (path.clone(), *entry)));
             return Ok(());
@@ -112,7 +138,7 @@ impl Git {
                     listing,
                 )?,
                 Child::File { id, is_link } if wanted(&path) => {
-                    _ = listing.insert(path.clone(), Entry::committed(id, is_link))
+                    _ = listing.insert(RepoPath::ROOT.join(&path), Entry::committed(id, is_link))
                 }
                 Child::File { .. } => {}
             }
@@ -129,16 +155,7 @@ impl Git {
                 self.list_tree(entry.id, path, wanted, None, &mut inside)?;
                 listing.extend(inside.into_iter().map(|(path, entry)| (path, Entry { is_sparse: true, ..entry })));
             } else if wanted(path) && entry.mode != Mode::COMMIT {
-                let is_racy = i64::from(entry.stat.mtime.secs) >= index.timestamp().unix_seconds();
-                let listed = Entry {
-                    is_sparse: entry.flags.contains(Flags::SKIP_WORKTREE),
-                    is_intended: entry.flags.contains(Flags::INTENT_TO_ADD),
-                    is_conflicted: entry.stage_raw() != 0,
-                    is_small: (1..1 << 20).contains(&entry.stat.size),
-                    stat: (!is_racy).then_some(entry.stat),
-                    ..Entry::committed(entry.id, entry.mode == Mode::SYMLINK)
-                };
-                listing.insert(path.to_owned(), listed);
+                listing.insert(RepoPath::ROOT.join(path), Entry::staged(entry, index));
             }
         }
         Ok(listing)
@@ -149,7 +166,7 @@ impl Git {
         &self,
         trees: [Option<ObjectId>; 2],
         prefix: &str,
-        visit: &mut dyn FnMut(String, [Option<ObjectId>; 2]),
+        visit: &mut dyn FnMut(RepoPath, [Option<ObjectId>; 2]),
     ) -> Result<()> {
         if trees[0] == trees[1] || prefix.len() > 4096 {
             return Ok(());
@@ -167,7 +184,7 @@ impl Git {
         for (name, pair) in children.into_iter().filter(|(_, pair)| pair[0] != pair[1]) {
             let files = pair.map(|child| if let Some(Child::File { id, .. }) = child { Some(id) } else { None });
             if files[0] != files[1] {
-                visit(format!("{prefix}{name}"), files);
+                visit(RepoPath::ROOT.join(prefix).join(&name), files);
             }
             self.diff_trees(
                 pair.map(|child| if let Some(Child::Folder(id)) = child { Some(id) } else { None }),

@@ -1,24 +1,30 @@
 //! Everything that touches the disk or git: finding the state files, reading their versions, and writing safely.
 
-mod classify;
 mod disk;
 mod facts;
 mod git;
 mod history;
 mod listing;
 mod load;
-mod look;
-mod write;
+mod transaction;
+mod tree;
+mod view;
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::config::Config;
+use crate::convention::builtin::{self, CATALOGUE};
+use crate::convention::{Class, FileSpec};
 use crate::error::{Context, Error, Result};
-use crate::kind::CONFIG_PATH;
-pub(crate) use classify::may_be_state;
+use crate::path::RepoPath;
+use crate::same::{Strictness, same_text};
+use crate::source::Source;
 pub(crate) use git::{Git, ObjectId};
 pub(crate) use history::Walk;
-pub(crate) use load::{Loaded, Request, Side, View};
-pub(crate) use write::{Expect, write_file};
+pub(crate) use load::{Loaded, Request};
+pub(crate) use transaction::{Transaction, Write, write_file};
+pub(crate) use tree::{Overlay, Tree};
+pub(crate) use view::View;
 
 pub(crate) struct Workspace {
     /// The top of the working tree, or outside git the folder that holds the state. Canonical.
@@ -51,20 +57,28 @@ impl Workspace {
         })
     }
 
-    /// `path`, which is from the root, as it must be typed in the starting folder.
-    pub fn seen_from_here(&self, path: &str) -> String {
-        "../".repeat(self.start.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count())) + path
+    /// `path` as it must be typed in the starting folder.
+    pub fn seen_from_here(&self, path: &RepoPath) -> String {
+        "../".repeat(self.start.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count())) + path.as_str()
     }
 
     /// Whether HEAD has this text at `path`, so that git can give it back.
-    pub fn is_committed(&self, path: &str, source: &crate::source::Source) -> Result<bool> {
-        let Some(git) = &self.git else { return Ok(false) };
-        let committed = git.head()?.map(|head| git.file_at(head, path)).transpose()?.flatten();
-        Ok(committed.is_some_and(|committed| committed.text.lines().eq(source.text.lines())))
+    pub fn is_committed(&self, path: &RepoPath, source: &Source) -> Result<bool> {
+        let Some(head) = self.git.as_ref().map(Git::head).transpose()?.flatten() else { return Ok(false) };
+        let committed = tree::Trees::new(self).read(&Tree::Commit(head), path)?;
+        Ok(committed.is_some_and(|committed| same_text(&committed.text, &source.text, Strictness::Lines)))
     }
 
-    /// `path` from the root, with `/`, or `None` if it lies outside. Links in its last part are not followed.
-    pub fn relative(&self, path: &Path) -> Option<String> {
+    /// As `relative`, for a path that a person typed.
+    pub fn require_inside(&self, path: &Path) -> Result<RepoPath> {
+        self.relative(path).ok_or_else(|| {
+            Error::new(format!("{} is outside {}", path.display(), self.root.display()))
+                .help("Work on one repository at a time.")
+        })
+    }
+
+    /// `None` if `path` lies outside. Links in its last part are not followed.
+    pub fn relative(&self, path: &Path) -> Option<RepoPath> {
         let mut absolute = PathBuf::new();
         for part in std::path::absolute(path).ok()?.components() {
             match part {
@@ -80,21 +94,38 @@ impl Workspace {
         };
         let inside = if absolute.starts_with(&self.root) { absolute.clone() } else { resolved()? };
         let parts: Option<Vec<&str>> = inside.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
-        Some(parts?.join("/"))
+        RepoPath::parse(&parts?.join("/"))
     }
 }
 
 /// The nearest folder, from `start` upwards, that holds a config or state files. The home folder is never climbed into.
 fn root_without_git(start: &Path) -> PathBuf {
-    const MARKS: [&str; 8] = [
-        CONFIG_PATH, ".harness/bridge.md", "state/handoff_latest.md", "state/decision-log.md", ".cursor/state",
-        "tasks.json", "progress.md", "wiki/log.md",
-    ];
+    let with_history = CATALOGUE.specs.iter().filter(|spec| Class::new(spec, &RepoPath::ROOT).has_history());
+    let marks: Vec<RepoPath> = with_history.flat_map(|spec| usual_places(spec)).chain([Config::path()]).collect();
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let is_too_high = |folder: &Path| {
         folder != start
             && (Some(folder) == home.as_deref() || folder.parent().is_none() || folder == std::env::temp_dir())
     };
     let mut folders = start.ancestors().take_while(|folder| !is_too_high(folder));
-    folders.find(|folder| MARKS.iter().any(|mark| folder.join(mark).exists())).unwrap_or(start).to_owned()
+    let is_marked = |folder: &&Path| marks.iter().any(|mark| folder.join(mark.as_str()).exists());
+    let nearest = folders.clone().find(is_marked).unwrap_or(start);
+    // A convention's own folder may hold a file that marks a root elsewhere.
+    let usual = CATALOGUE.conventions.iter().flat_map(|convention| &convention.folders);
+    let depth = usual.filter(|folder| nearest.ends_with(folder)).map(|folder| folder.split('/').count()).max();
+    folders
+        .find(|folder| Some(*folder) == nearest.ancestors().nth(depth.unwrap_or(0)) && is_marked(folder))
+        .unwrap_or(nearest)
+        .to_owned()
+}
+
+/// Where the file is usually kept, from the root. A bare name does not count if its convention has usual folders.
+fn usual_places(spec: &FileSpec) -> Vec<RepoPath> {
+    let Some(path) = spec.usual_path() else { return Vec::new() };
+    match builtin::convention_of(spec).map(|convention| &convention.folders) {
+        Some(folders) if !folders.is_empty() && !path.contains('/') => {
+            folders.iter().map(|folder| RepoPath::ROOT.join(folder).join(path)).collect()
+        }
+        _ => vec![RepoPath::ROOT.join(path)],
+    }
 }

@@ -205,6 +205,15 @@ fn settings_are_merged_and_come_back_as_they_were() {
     );
     scratch.run("uninstall").is(0, "");
     assert_eq!(scratch.git("status --short"), "");
-    scratch.write(".claude/settings.json", "{ // mine\n}");
+    let commented = "{\n  // mine\n  \"hooks\": {\n    \"Stop\": [{\"hooks\": []}] /* too */\n  }\n}\n";
+    scratch.write(".claude/settings.json", commented);
+    scratch.run("install --agent claude").is(0, "Added");
+    assert!(scratch.read(".claude/settings.json").contains("// mine"));
+    scratch.run("uninstall").is(0, "Removed");
+    assert_eq!(
+        scratch.read(".claude/settings.json").replace(char::is_whitespace, ""),
+        commented.replace(char::is_whitespace, "")
+    );
+    scratch.write(".claude/settings.json", "{ \"hooks\": ");
     scratch.run("install --agent claude").is(2, "left as it is");
 }

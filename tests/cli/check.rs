@@ -71,7 +71,7 @@ fn usage_slips_are_exit_2_with_advice() {
 #[test]
 fn the_reference_is_built_in() {
     let scratch = Scratch::folder();
-    scratch.run("").is(0, "Looked for");
+    scratch.run("").is(0, "No memory files");
     scratch.run("rules").is(0, "wiki-orphan");
     scratch.run("explain secret").is(0, "Write instead");
     scratch.run("completions bash").is(0, "--unsafe-fixes");

@@ -35,7 +35,7 @@ fn a_stray_byte_is_named_and_the_file_is_still_searched_but_not_edited() {
     scratch.write("progress.md", [scratch.read("progress.md").as_bytes(), b"- caf\xE9 ", token().as_bytes()].concat());
     scratch
         .run("--fix --unsafe-fixes --format concise")
-        .is(1, "progress.md:13:6: error[file-unreadable] the byte 0xE9")
+        .is(1, "progress.md:13:6: error[file-unreadable] a byte here")
         .is(1, "error[secret]");
 }
 

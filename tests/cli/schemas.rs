@@ -80,24 +80,13 @@ fn ledger() {
 #[test]
 fn config() {
     let (scratch, schema) = (Scratch::folder(), schema("config"));
-    let rules = scratch.run("rules --format json").json();
-    assert_eq!(
-        schema["$defs"]["rule"]["enum"],
-        rules.as_array().unwrap().iter().map(|rule| rule["name"].clone()).collect::<Value>()
-    );
-    scratch.write(".harness-lint.yaml", "files: {'?': []}");
-    let kinds: Vec<&str> = schema["properties"]["files"]["propertyNames"]["enum"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|kind| kind.as_str().unwrap())
-        .collect();
-    scratch.run("").is(2, &format!("one of {}\n", kinds.join(", ")));
     let manual = std::fs::read_to_string(project_file("docs/configuration.md")).unwrap();
     let documented = manual.split("```yaml").nth(1).unwrap().split("```").next().unwrap();
     for (text, is_valid) in [
         (documented, true),
-        ("exclude: a", false),
+        ("exclude: {a: b}", false),
+        ("conventions: [{name: a, files: [{path: a, role: log}]}]", true),
+        ("conventions: [{name: a, files: [{path: a, role: diary}]}]", false),
         ("other: 1", false),
         ("rules: {secret: loud}", false),
         ("allow: [{rule: secret, path: a}]", false),

@@ -9,11 +9,11 @@ use crate::workspace::{Git, ObjectId, Workspace};
 pub(super) struct Base {
     pub commit: Option<ObjectId>,
     /// One sentence for the log and the summary.
-    pub account: String,
+    pub explanation: String,
 }
 
 fn found(commit: ObjectId, what: &str) -> Result<Base> {
-    Ok(Base { commit: Some(commit), account: format!("Compared with {} ({what}).", commit.to_hex_with_len(10)) })
+    Ok(Base { commit: Some(commit), explanation: format!("Compared with {} ({what}).", commit.to_hex_with_len(10)) })
 }
 
 pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Base> {
@@ -62,13 +62,13 @@ pub(super) fn find(workspace: &Workspace, asked_for: Option<&str>) -> Result<Bas
                 Some(before) => found(remote.merge_base(before)?, "the last commit that the force push kept"),
                 None => Ok(Base {
                     commit: None,
-                    account: "This is the first push, so there is no history to compare with.".to_owned(),
+                    explanation: "This is the first push, so there is no history to compare with.".to_owned(),
                 }),
             }
         }
         other => Ok(Base {
             commit: Some(head),
-            account: format!(
+            explanation: format!(
                 "History was not checked: a `{other}` event has no base. Set the `base` input to give it one."
             ),
         }),

@@ -11,7 +11,7 @@ use crate::diagnostic::Severity;
 use crate::engine::Findings;
 use crate::error::{Context, Error, Result};
 use crate::output::{self, Format, github, sarif};
-use crate::workspace::{Request, Side, View, Workspace};
+use crate::workspace::{Request, Tree, View, Workspace};
 
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
@@ -50,7 +50,7 @@ fn check() -> Result<Verdict> {
         ..ReportOptions::default()
     };
     let request = Request { named: Vec::from_iter(workspace.relative(Path::new("."))), ..report.request()? };
-    let view = View { now: Side::Disk, parents: Vec::from_iter(base.commit), ancestor: None };
+    let view = View { parents: Vec::from_iter(base.commit), ..View::alone(Tree::Disk) };
     let outcome =
         workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Findings::New } else { Findings::All });
     if let Some(path) = variable("INPUT_SARIF_FILE") {
@@ -60,6 +60,6 @@ fn check() -> Result<Verdict> {
         "GITHUB_OUTPUT",
         &format!("errors={}\nwarnings={}\n", outcome.count(Severity::Error), outcome.count(Severity::Warning)),
     )?;
-    append("GITHUB_STEP_SUMMARY", &github::job_summary(&outcome, &base.account))?;
-    report.print(&outcome, &format!("{}\n{}", base.account, output::summary(&outcome)))
+    append("GITHUB_STEP_SUMMARY", &github::job_summary(&outcome, &base.explanation))?;
+    report.print(&outcome, &format!("{}\n{}", base.explanation, output::summary(&outcome)))
 }

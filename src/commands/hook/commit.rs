@@ -3,7 +3,7 @@ use crate::commands::{Verdict, check};
 use crate::engine::Findings;
 use crate::error::Result;
 use crate::output;
-use crate::workspace::{Side, View, Workspace};
+use crate::workspace::{Tree, View, Workspace};
 
 pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
     let workspace = Workspace::here()?;
@@ -12,12 +12,12 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
     let (outcome, repairs) = match super::framework_range() {
         Some((from, to)) if !fix => (
             workspace
-                .load(&View::since(&workspace, Side::Commit(git.require(&to)?), &from)?, &request)?
+                .load(&View::since(&workspace, Tree::Commit(git.require(&to)?), &from)?, &request)?
                 .check(Findings::New),
             String::new(),
         ),
         range => {
-            // Outside a commit and with nothing staged, as under `--all-files`, a check of the index would pass vacuously.
+            // Outside a commit and with nothing staged, as under `--all-files`, checking the index proves nothing.
             let staged = range.is_none()
                 && (std::env::var_os("GIT_INDEX_FILE").is_some() || git.run(&["diff", "--cached", "--quiet"]).is_err());
             let options = CheckOptions {

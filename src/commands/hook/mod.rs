@@ -4,20 +4,18 @@ mod commit;
 mod push;
 
 use super::Verdict;
+use super::agent::AgentHook;
 use super::cli::Hook;
 use crate::error::Result;
-use crate::workflow::instructions::Agent;
 
 pub(super) fn run(hook: Hook) -> Result<Verdict> {
-    let agent = match hook {
-        Hook::PreCommit(options) | Hook::PreMergeCommit(options) => return commit::run(options),
-        Hook::PrePush { remote, .. } => return push::run(remote.as_deref()),
-        Hook::Claude => Agent::Claude,
-        Hook::Codex => Agent::Codex,
-        Hook::Gemini => Agent::Gemini,
-        Hook::Cursor => Agent::Cursor,
-    };
-    crate::output::print(&crate::agents::respond(agent, std::io::stdin().lock())?).map(|()| Verdict::Pass)
+    match hook {
+        Hook::PreCommit(options) | Hook::PreMergeCommit(options) => commit::run(options),
+        Hook::PrePush { remote, .. } => push::run(remote.as_deref()),
+        Hook::Agent(AgentHook(agent)) => {
+            crate::output::print(&crate::agents::respond(agent, std::io::stdin().lock())?).map(|()| Verdict::Pass)
+        }
+    }
 }
 
 /// The range that the pre-commit framework was asked to check.

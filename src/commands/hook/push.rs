@@ -5,10 +5,11 @@ use std::io::IsTerminal;
 use crate::commands::cli::ReportOptions;
 use crate::commands::{Verdict, audit};
 use crate::config::Selection;
-use crate::engine::{Findings, Outcome};
+use crate::engine::{Finding, Findings, Outcome};
 use crate::error::{Context, Error, Result};
 use crate::output;
-use crate::workspace::{Git, ObjectId, Request, Side, View, Workspace};
+use crate::rules::Group;
+use crate::workspace::{Git, ObjectId, Request, Tree, View, Workspace};
 
 /// For each ref, the commit being pushed and the one that it replaces, if this clone has that.
 fn updates(git: &Git) -> Result<Vec<(ObjectId, Option<ObjectId>)>> {
@@ -42,25 +43,27 @@ pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
     let mut total = Outcome::default();
     for (local, replaced) in updates(git)? {
         let hidden: Vec<ObjectId> = published.iter().copied().chain(replaced).collect();
-        let mut walk = workspace.walk(&[local], &hidden, &Request::default(), &["secret"])?;
+        let mut walk = workspace.walk(&[local], &hidden, &Request::default(), |group| group == Group::Credential)?;
         let base = replaced.and_then(|replaced| git.merge_base(local, replaced)).or_else(|| walk.fork_point());
         if base.is_none() && walk.commits.is_empty() {
             continue;
         }
-        let request =
-            Request { selection: Selection { ignore: vec!["secret"], ..Selection::default() }, ..Request::default() };
+        let request = Request {
+            selection: Selection { ignore: vec![crate::secrets::RULE_NAME], ..Selection::default() },
+            ..Request::default()
+        };
         let net =
-            workspace.load(&View::new(git, Side::Commit(local), Vec::from_iter(base)), &request)?.check(Findings::New);
+            workspace.load(&View::new(git, Tree::Commit(local), Vec::from_iter(base)), &request)?.check(Findings::New);
         total.findings.extend(
             net.findings
                 .into_iter()
-                .map(|finding| crate::diagnostic::Finding { fix: None, ..finding })
+                .map(|finding| Finding { fix: None, ..finding })
                 .chain(audit::blame(&mut walk)?.findings),
         );
         total.files.extend(net.files);
         total.skipped.extend(net.skipped);
     }
-    let advice = match total.findings.iter().any(|finding| finding.rule == "secret") {
+    let advice = match total.findings.iter().any(|finding| finding.rule.group == Group::Credential) {
         true => "A secret is in a commit that is being pushed. Rewrite that commit; a later one cannot take it back.\n",
         false if total.fails(false) => {
             "To repair a loss, run `harness-lint --fix --base REV` with the last good commit, and commit the result.\n"

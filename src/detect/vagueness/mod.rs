@@ -5,6 +5,7 @@
 
 mod vocabulary;
 
+use super::verdict::Detection;
 use crate::source::is_unspaced;
 use vocabulary::*;
 
@@ -17,7 +18,37 @@ pub(crate) enum Purpose {
     NextStep,
 }
 
-pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
+/// What makes a text concrete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Concrete {
+    Command,
+    Literal,
+    File,
+    Quantity,
+    VisibleResult,
+    Scene,
+    Identifier,
+    /// Too long, or in a language that is not known here, so it has the benefit of the doubt.
+    BeyondJudging,
+}
+
+/// Why a stranger could not follow a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vague {
+    Empty,
+    NamesNothing,
+    /// It says what to build. Its names might still show a reader where to look.
+    WorkList,
+}
+
+pub(crate) fn vagueness(text: &str, purpose: Purpose) -> Option<Detection<Vague>> {
+    match judge(text, purpose).err()? {
+        Vague::WorkList => Some(Detection::likely(Vague::WorkList)),
+        certain => Some(Detection::certain(certain)),
+    }
+}
+
+fn judge(text: &str, purpose: Purpose) -> Result<Concrete, Vague> {
     let text = text[..text.floor_char_boundary(4000)].trim();
     let lower = text.to_lowercase();
     let words: Vec<&str> =
@@ -27,18 +58,28 @@ pub(crate) fn is_vague(text: &str, purpose: Purpose) -> bool {
     let tokens: Vec<&str> = text.split(is_boundary).filter(|token| !token.is_empty()).collect();
     // In a list of work to do, a name is something to build, not something to look at.
     let is_work_list = purpose == Purpose::Check && is_work_list(&lower);
-    let is_concrete = is_bare_command(text)
-        || (names_a_command(&tokens)
-            && (!is_work_list || ["run", "pass", "运行", "通过"].iter().any(|word| lower.contains(word))))
-        || has_literal(text)
-        || tokens.iter().any(|token| names_a_file(token))
-        || has_number(&tokens)
-        || (purpose == Purpose::Check && words.iter().any(|word| QUANTITIES.contains(word)))
-        || has_visible_result(&lower, &words)
-        || states_a_result(&lower, &words, &tokens)
-        || (!is_work_list && purpose == Purpose::Check && describes_a_scene(&lower, &words))
-        || (!is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose)));
-    !is_concrete && (is_work_list || !is_beyond_judging(text, &words, purpose))
+    let is_check = purpose == Purpose::Check;
+    let says_to_run = || ["run", "pass", "运行", "通过"].iter().any(|word| lower.contains(word));
+    let tests: [(Concrete, &dyn Fn() -> bool); 8] = [
+        (Concrete::Command, &|| {
+            is_bare_command(text) || (names_a_command(&tokens) && (!is_work_list || says_to_run()))
+        }),
+        (Concrete::Literal, &|| has_literal(text)),
+        (Concrete::File, &|| tokens.iter().any(|token| names_a_file(token))),
+        (Concrete::Quantity, &|| {
+            has_number(&tokens) || (is_check && words.iter().any(|word| QUANTITIES.contains(word)))
+        }),
+        (Concrete::VisibleResult, &|| has_visible_result(&lower, &words) || states_a_result(&lower, &words, &tokens)),
+        (Concrete::Scene, &|| !is_work_list && is_check && describes_a_scene(&lower, &words)),
+        (Concrete::Identifier, &|| !is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose))),
+        (Concrete::BeyondJudging, &|| !is_work_list && is_beyond_judging(text, &words, purpose)),
+    ];
+    match tests.into_iter().find(|(_, holds)| holds()) {
+        Some((evidence, _)) => Ok(evidence),
+        None if text.is_empty() => Err(Vague::Empty),
+        None if is_work_list => Err(Vague::WorkList),
+        None => Err(Vague::NamesNothing),
+    }
 }
 
 /// Long prose, and longer sentences in a language whose verbs are not listed here.
@@ -212,6 +253,17 @@ fn has_visible_result(lower: &str, words: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn is_vague(text: &str, purpose: Purpose) -> bool {
+        vagueness(text, purpose).is_some()
+    }
+
+    #[test]
+    fn the_evidence_is_named() {
+        let judged = ["make check", "dist/index.js exists", "Implement saving\nWrite unit tests"]
+            .map(|text| judge(text, Purpose::Check));
+        assert_eq!(judged, [Ok(Concrete::Command), Ok(Concrete::File), Err(Vague::WorkList)]);
+    }
 
     #[test]
     fn concrete_checks() {

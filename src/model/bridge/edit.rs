@@ -2,7 +2,7 @@
 
 use super::{Bridge, Part};
 use crate::diagnostic::Edit;
-use crate::model::log::gap_before;
+use crate::source::gap_before;
 use crate::source::{Span, line_end};
 
 impl Bridge<'_> {

@@ -6,6 +6,8 @@ mod part;
 use jiff::Timestamp;
 
 use super::Document;
+pub(crate) use super::log::segment::vocabulary::is_nothing;
+use crate::same::{Strictness, same_text};
 use crate::source::{Span, line_end, lines_in};
 use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::markdown::{Heading, after_list_marker};
@@ -255,13 +257,7 @@ impl<'a> Bridge<'a> {
 
     /// Whether this is a new task, not a later state of `before`.
     pub fn replaces(&self, before: &Bridge) -> bool {
-        !super::sameness::same_letters(self.title().unwrap_or_default(), before.title().unwrap_or_default())
+        !same_text(self.title().unwrap_or_default(), before.title().unwrap_or_default(), Strictness::Letters)
             && self.time("generated_at").is_some_and(|now| before.time("generated_at").is_none_or(|then| now > then))
     }
-}
-
-/// Whether `text` only says that there is nothing to say, as `_(none yet)_` does.
-pub(crate) fn is_nothing(text: &str) -> bool {
-    let inner = text.trim_matches(|letter: char| !letter.is_alphanumeric());
-    ["none", "none yet", "none so far", "nothing yet", "n/a"].iter().any(|phrase| inner.eq_ignore_ascii_case(phrase))
 }

@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
           Notes nested under a step need no box.",
     fixes: Fixes::Safe("Corrects a box that has one meaning, such as `[X]` or `[]`."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "- [X] Scale JPEG and PNG",
         good: "- [x] Scale JPEG and PNG",

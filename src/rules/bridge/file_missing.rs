@@ -1,4 +1,3 @@
-use crate::kind::{folder, split_extension};
 use crate::rules::prelude::*;
 use foldhash::HashSet;
 
@@ -11,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
           folders and globs are fine.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "- `src/reszie.ts` — scales JPEG and PNG",
         good: "- `src/resize.ts` — scales JPEG and PNG",
@@ -31,12 +30,12 @@ fn check(BridgeChange { now: bridge, before, subject }: &BridgeChange, report: &
         .iter()
         .flat_map(|before| before.touched().into_iter().map(|(path, _)| &before.document.text()[path]))
         .collect();
-    let project_folder = folder(folder(&subject.file.path).trim_end_matches('/'));
+    let home = &subject.file.class.home;
     for (span, line) in bridge.touched().into_iter().filter(|(span, _)| !listed.contains(&text[*span])).take(MOST_PATHS)
     {
         let path =
             text[span].trim_start_matches("./").split([':', '#']).next().unwrap_or_default().trim_end_matches('/');
-        let is_path = (path.contains('/') || split_extension(path).1.len() > 1)
+        let is_path = (path.contains('/') || home.join(path).extension().len() > 1)
             && !path.starts_with(['/', '~', '@'])
             && !path.contains("..")
             && !path.contains(['*', '?', '{', '<', '$', '(', '…', '\\']);
@@ -46,7 +45,7 @@ fn check(BridgeChange { now: bridge, before, subject }: &BridgeChange, report: &
             .any(|word| note.contains(word));
         if is_path
             && !is_expected_absent
-            && !repository.exists(&format!("{project_folder}{path}"))
+            && !repository.exists(&home.join(path))
             && repository.ever_existed(path) == Some(false)
         {
             report

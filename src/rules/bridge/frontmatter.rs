@@ -15,7 +15,12 @@ pub(crate) static RULE: Rule = Rule {
         "Corrects letter case, rewrites a timestamp that has one meaning, and adds fields that git or the earlier \
          version can supply.",
     ),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "cadence: Checkpoint", good: "cadence: checkpoint" },
+    example: Example {
+        path: ".harness/bridge.md",
+        before: None,
+        bad: "cadence: Checkpoint",
+        good: "cadence: checkpoint",
+    },
     check: Check::Bridge(check),
 };
 

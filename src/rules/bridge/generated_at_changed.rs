@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "It records when the task began. Only a new task, with a new title and a later time, gets a new one.",
     fixes: Fixes::Safe("Restores the earlier value."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: Some("generated_at: 2026-05-20T14:00:00Z"),
         bad: "generated_at: 2026-05-20T14:45:00Z",
         good: "generated_at: 2026-05-20T14:00:00Z",

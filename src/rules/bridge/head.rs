@@ -1,5 +1,6 @@
-use crate::model::Relation;
+use crate::project::Relation;
 use crate::rules::prelude::*;
+use crate::same::{Strictness, same_text};
 
 pub(crate) static RULE: Rule = Rule {
     name: "bridge-head",
@@ -9,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "The next agent lists the commits since `head` to see what the bridge has missed. A squash merge or a rebase \
           can cause this too, so it is never an error.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "head: abcdef1", good: "head: 9fceb02" },
+    example: Example { path: ".harness/bridge.md", before: None, bad: "head: abcdef1", good: "head: 9fceb02" },
     check: Check::Bridge(check),
 };
 
@@ -17,7 +18,7 @@ fn check(BridgeChange { now: bridge, before, subject }: &BridgeChange, report: &
     let is_rewritten = subject.file.past.parents.is_empty()
         || before
             .as_ref()
-            .is_some_and(|before| !crate::model::sameness::same_letters(before.document.text(), subject.text()));
+            .is_some_and(|before| !same_text(before.document.text(), subject.text(), Strictness::Letters));
     let Some((node, head)) = bridge.head().filter(|_| is_rewritten) else { return };
     match subject.project.repository.relation(head) {
         Some(Relation::Unrelated) => {

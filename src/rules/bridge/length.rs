@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
           150 lines or 16 KiB, or when it holds a conversation's turns.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: indoc! {"
             User: make it faster

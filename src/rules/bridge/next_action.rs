@@ -1,5 +1,5 @@
 use crate::detect::placeholder;
-use crate::detect::vagueness::{Purpose, is_vague};
+use crate::detect::vagueness::{Purpose, vagueness};
 use crate::model::bridge::{Part, Progress};
 use crate::rules::prelude::*;
 
@@ -11,7 +11,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "A fresh agent has none of the context that makes \"continue\" mean something.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "Continue with the remaining work.",
         good: "Add WebP to `resize()` in `src/resize.ts`, then run `npm test -- resize`.",
@@ -26,7 +26,7 @@ fn check(BridgeChange { now: bridge, subject, .. }: &BridgeChange, report: &mut 
         Some(bridge.plan())
             .is_some_and(|plan| !plan.is_empty() && plan.iter().all(|item| item.progress == Some(Progress::Done)))
     };
-    if is_vague(action, Purpose::NextStep) && placeholder::find(action).next().is_none() && !is_finished() {
+    if vagueness(action, Purpose::NextStep).is_some() && placeholder::find(action).next().is_none() && !is_finished() {
         report.at(span.first_line(subject.text()), "the next action names no file, function or command").help(
             "Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.",
         );

@@ -1,6 +1,6 @@
 use crate::model::bridge::Bridge;
-use crate::model::sameness::says_the_same;
 use crate::rules::prelude::*;
+use crate::same::Strictness;
 use crate::time;
 
 pub(crate) static RULE: Rule = Rule {
@@ -11,7 +11,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Recovery tops a bridge up from `last_updated`, and a reader judges its freshness by it.",
     fixes: Fixes::Safe("Sets `last_updated` to the present time."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: Some(indoc! {"
             ---
             generated_at: 2026-05-20T14:00:00Z
@@ -45,7 +45,7 @@ fn check(BridgeChange { now, before, subject }: &BridgeChange, report: &mut Repo
         return;
     };
     let body = |bridge: &Bridge| bridge.document.with_source(bridge.document.text()[bridge.body].into());
-    if stamp <= then && !says_the_same(&body(before), &body(now)) {
+    if stamp <= then && !body(before).says_the_same(&body(now), Strictness::Letters) {
         let next = time::format_utc(time::after(Some(then).max(now.time("generated_at")), subject.project.clock));
         report
             .at(node.span, "the body changed, but `last_updated` did not advance")

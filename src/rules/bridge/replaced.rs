@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Its open steps are recorded nowhere else. Moving on can be right, so this is never an error.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: Some(indoc! {"
             ---
             generated_at: 2026-05-20T14:00:00Z
@@ -41,7 +41,7 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
     let Some((version, parent)) =
-        file.changed_parents().next().filter(|_| file.kind == Kind::Bridge && file.past.parents.len() == 1)
+        file.changed_parents().next().filter(|_| file.class.format == Format::Bridge && file.past.parents.len() == 1)
     else {
         return;
     };

@@ -9,28 +9,22 @@ pub(crate) static RULE: Rule = Rule {
     why: "Its rules may differ, so it is searched only for secrets and is never written to.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "schema: harness-bridge/v2",
         good: "schema: harness-bridge/v1",
     },
-    check: Check::Text(check),
+    check: Check::ForeignBridge(check),
 };
 
-fn check(subject: &Subject, report: &mut Report) {
-    if subject.file.kind != Kind::Bridge {
-        return;
-    }
-    let bridge = Bridge::parse(subject.document);
-    if bridge.other_schema().is_some() {
-        report
-            .at(
-                bridge.field("schema").map_or(subject.top(), |node| node.span),
-                format!("this release knows only `{SCHEMA}`"),
-            )
-            .label("only secrets are checked, and nothing is written")
-            .help("Upgrade harness-lint, or correct the version if it is a slip.");
-    }
+fn check(subject: &Subject, bridge: &Bridge, report: &mut Report) {
+    report
+        .at(
+            bridge.field("schema").map_or(subject.top(), |node| node.span),
+            format!("this release knows only `{SCHEMA}`"),
+        )
+        .label("only secrets are checked, and nothing is written")
+        .help("Upgrade harness-lint, or correct the version if it is a slip.");
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "A tool reads only one of the two, and the next agent cannot tell which is current.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: indoc! {"
             ## Open questions

@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "An empty section may mean \"nothing\" or \"not written yet\". The next agent cannot tell.",
     fixes: Fixes::Safe("Writes `_(none)_`, except as a goal, a plan or a next action."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "## Open questions\n",
         good: indoc! {"

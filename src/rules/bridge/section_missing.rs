@@ -12,7 +12,7 @@ pub(crate) static RULE: Rule = Rule {
         "Corrects a misspelt heading, or adds the section with `_(none)_`. It never invents a goal, a plan or a next \
          action.",
     ),
-    example: Example { path: BRIDGE_PATH, before: None, bad: "## Next Action", good: "## Next action" },
+    example: Example { path: ".harness/bridge.md", before: None, bad: "## Next Action", good: "## Next action" },
     check: Check::Bridge(check),
 };
 

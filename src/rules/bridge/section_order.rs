@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
           stand anywhere.",
     fixes: Fixes::Safe("Moves whole sections, leaving unknown ones in place."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: indoc! {"
             ## Files touched

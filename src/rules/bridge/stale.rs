@@ -1,4 +1,4 @@
-use crate::model::Relation;
+use crate::project::Relation;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The bridge is 20 or more commits behind.",
     why: "An agent that trusts it will redo, or undo, the work of those commits.",
     fixes: Fixes::None,
-    example: Example { path: BRIDGE_PATH, before: None, bad: "head: 0153992", good: "head: 9fceb02" },
+    example: Example { path: ".harness/bridge.md", before: None, bad: "head: 0153992", good: "head: 9fceb02" },
     check: Check::Bridge(check),
 };
 

@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Other tools find the task by this exact form, with an em dash, and reject a bridge without it.",
     fixes: Fixes::Safe("Corrects the prefix and the dash. It never invents a title."),
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "# Bridge - Resize uploaded images",
         good: "# Bridge — Resize uploaded images",

@@ -1,6 +1,7 @@
 use crate::detect::conflict::{self, Conflict};
-use crate::model::log::merge::{self, Style};
-use crate::model::log::{Direction, Log};
+use crate::history::merge::{self, Style};
+use crate::model::log::Log;
+
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,11 +36,11 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    if subject.file.kind == Kind::Immutable {
+    if subject.file.class.is_immutable() {
         return;
     }
-    let conflicts = conflict::conflicts(subject.document);
-    let is_log = subject.file.kind.is_log() && !crate::kind::is_json(&subject.file.path);
+    let conflicts = subject.document.conflicts();
+    let is_log = subject.file.class.is_log() && subject.file.class.format != Format::Json;
     let mut resolution = (is_log && conflicts.iter().all(|conflict| conflict.sides.is_some()))
         .then(|| keep_both(subject, &conflicts))
         .flatten();
@@ -63,8 +64,8 @@ fn keep_both(subject: &Subject, conflicts: &[Conflict]) -> Option<Edit> {
     let side = |text: String| subject.document.with_source(text.replace("\r\n", "\n").as_str().into());
     let ours = side(conflict::resolved(subject.text(), conflicts, |sides| sides.ours));
     let theirs = side(conflict::resolved(subject.text(), conflicts, |sides| sides.theirs));
-    let [ours, theirs] = [&ours, &theirs].map(|document| Log::parse(document, subject.file.kind));
-    let style = Style { marker_size: 7, direction: Direction::usual_for(&subject.file.path) };
+    let (ours, theirs) = (Log::read(&ours, &subject.file.class)?, Log::read(&theirs, &subject.file.class)?);
+    let style = Style { marker_size: 7, direction: ours.policy.order };
     let merged = merge::merge(&Log::empty(subject.document), &ours, &theirs, style).text;
     Some(Edit::between(subject.text(), &subject.document.source.native(&merged)))
 }

@@ -1,11 +1,10 @@
 use crate::detect::hidden::{self, Hidden};
 use crate::rules::prelude::*;
-use crate::source::shorten;
 
 pub(crate) static RULE: Rule = Rule {
     name: "hidden-characters",
     severity: Severity::Error,
-    group: Group::Secret,
+    group: Group::HiddenText,
     summary: "Invisible characters hide or reorder text.",
     why: "The next agent reads a state file as instructions, including text that no reviewer can see. Emoji, flags \
           and the joiners and direction marks of real scripts are fine.",
@@ -36,7 +35,7 @@ fn check(subject: &Subject, report: &mut Report) {
         let message = match hidden {
             Hidden::Message(spelled) => format!(
                 "invisible characters spell out \"{}\"",
-                shorten(&subject.document.scanner().mask(&spelled), 200)
+                subject.document.scanner().mask(&spelled).shortened(200)
             ),
             Hidden::Reordering(control) => {
                 let rest = text[span.end..text.floor_char_boundary(span.end + 400)].lines().next().unwrap_or_default();

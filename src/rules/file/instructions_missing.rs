@@ -1,4 +1,3 @@
-use crate::kind::file_name;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -19,18 +18,19 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    let convention = match subject.file.kind {
-        Kind::Bridge => "bridge",
-        Kind::Handoff => "state",
-        Kind::Tasks => "tasks",
+    let convention = match subject.file.class.format {
+        Format::Bridge => "bridge",
+        Format::Handoff => "state",
+        Format::Json if subject.file.class.is_queue() => "tasks",
         _ => return,
     };
-    let name = file_name(&subject.file.path).to_lowercase();
+    let name = subject.file.path.name().to_lowercase();
     if subject.project.repository.instructions().is_some_and(|text| !text.to_lowercase().contains(&name)) {
         report
             .at(subject.top(), format!("no instruction file mentions `{name}`"))
             .help(format!(
-                "Run `harness-lint init {convention} --agent NAME`, where NAME is claude, codex, gemini or cursor."
+                "Run `harness-lint init {convention} --agent NAME`, where NAME is {}.",
+                crate::profiles::names()
             ))
             .identity("");
     }

@@ -3,9 +3,9 @@ use crate::secrets::MARK;
 use crate::secrets::custom::TIME_LIMIT;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "secret",
+    name: crate::secrets::RULE_NAME,
     severity: Severity::Error,
-    group: Group::Secret,
+    group: Group::Credential,
     summary: "A state file holds a credential.",
     why: "State files are committed, pasted into prompts and sent to model providers. A credential that reaches one \
           must be treated as leaked.",
@@ -37,6 +37,7 @@ fn check(subject: &Subject, report: &mut Report) {
                 "Rotate it: once committed, it stays in git history. Then write `{MARK}`, or the name of the variable \
                  that holds it."
             ))
+            .prevention("Leave the credential out, and name the variable that holds it.")
             .unsafe_fix("Redact it", [Edit::replace(secret.span, MARK)]);
     }
     if subject.document.scanner().patterns.gave_up() {

@@ -1,5 +1,4 @@
 use crate::detect::placeholder;
-use crate::model::queue::Dialect;
 use crate::rules::prelude::*;
 use crate::syntax::fence::in_code_span;
 
@@ -11,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "A slot that was never filled looks like content to a tool, and tells the next agent nothing.",
     fixes: Fixes::None,
     example: Example {
-        path: BRIDGE_PATH,
+        path: ".harness/bridge.md",
         before: None,
         bad: "# Bridge — <one-line title>",
         good: "# Bridge — Resize uploaded images",
@@ -22,11 +21,11 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
     let mut found = Vec::new();
-    match (file.kind, subject.text().contains('<')) {
-        (Kind::Bridge | Kind::Handoff, true) => {
+    match (file.class.format, subject.text().contains('<')) {
+        (Format::Bridge | Format::Handoff, true) => {
             found.extend(placeholder::find(subject.text()).filter(|span| document.outline().is_prose(span.start)))
         }
-        (Kind::Tasks, true) if Dialect::of(&file.path) == Dialect::Native => {
+        (Format::Json, true) if file.class.spec.tasks.fields_required => {
             let Ok(json) = document.json() else { return };
             json.root.walk(&mut |node| {
                 let text = node.quoted_text().unwrap_or_default();

@@ -21,22 +21,21 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     let Some(defect) = &subject.document.source.defect else { return };
     // An immutable file may hold anything, as long as it stays as it is.
-    if subject.file.kind == Kind::Immutable && !matches!(defect, Defect::Refused(_)) {
+    if subject.file.class.is_immutable() && !matches!(defect, Defect::Refused(_)) {
         return;
     }
-    let save = "Save the file as UTF-8 text.";
     let (offset, message, help) = match defect {
-        Defect::StrayByte { offset, byte: 0 } => {
+        Defect::StrayByte { offset } if subject.text()[*offset..].starts_with('\0') => {
             (*offset, "the file holds a NUL byte".to_owned(), "Remove the byte, and save the file as UTF-8.")
         }
-        Defect::StrayByte { offset, byte } => (
+        Defect::StrayByte { offset } => (
             *offset,
-            format!("the byte 0x{byte:02X} is not valid UTF-8"),
-            "The file is probably in Windows-1252 or Latin-1. Save it as UTF-8.",
+            "a byte here is not valid UTF-8".to_owned(),
+            "Open the file in the encoding that it was written in, and save it as UTF-8.",
         ),
-        Defect::Binary => (0, "the file is binary, not text".to_owned(), save),
-        Defect::Utf16WithoutBom => (0, "the file looks like UTF-16 without a byte order mark".to_owned(), save),
-        Defect::BrokenUtf16 => (0, "the file starts as UTF-16 but is not valid UTF-16".to_owned(), save),
+        Defect::Binary => {
+            (0, "the file is binary, or UTF-16 without a byte order mark".to_owned(), "Save the file as UTF-8 text.")
+        }
         Defect::TooLarge { .. } => (
             0,
             format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),

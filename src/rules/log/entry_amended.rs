@@ -1,4 +1,4 @@
-use crate::model::log::{Fate, LogChange};
+use crate::history::{Fate, LogChange};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

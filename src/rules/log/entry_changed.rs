@@ -1,4 +1,5 @@
-use crate::model::log::{Fate, LogChange, Role};
+use crate::history::{Fate, LogChange};
+use crate::model::log::Part;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -39,7 +40,7 @@ fn check(change: &LogChange, report: &mut Report) {
         let places = |at: usize| match comparison.fates[at] {
             Fate::Changed { was, is, .. } if !newest.contains(&at) => Some((at, was, is)),
             // The entries are still there, but under another date.
-            Fate::Removed { .. } if old.blocks[at].role == Role::Group => comparison
+            Fate::Removed { .. } if old.blocks[at].part == Part::Group => comparison
                 .fates
                 .get(at + 1)?
                 .block()
@@ -50,12 +51,9 @@ fn check(change: &LogChange, report: &mut Report) {
         for batch in changed.chunks(if changed.len() > MOST_FINDINGS { changed.len() } else { 1 }) {
             let (at, was, is) = batch[0];
             let title = old.document.quote(old.blocks[at].title);
-            let message = match (batch.len(), old.blocks[at].role) {
-                (1, Role::Group) => format!("the heading \"{title}\" was changed or dropped"),
-                (1, _) => format!(
-                    "an earlier {} was changed: \"{title}\"",
-                    if matches!(change.file.kind, Kind::Bridge | Kind::Decisions) { "decision" } else { "entry" }
-                ),
+            let message = match (batch.len(), old.blocks[at].part) {
+                (1, Part::Group) => format!("the heading \"{title}\" was changed or dropped"),
+                (1, _) => format!("an earlier {} was changed: \"{title}\"", old.policy.noun.word()),
                 (many, _) => format!("{many} earlier entries were changed, starting with \"{title}\""),
             };
             report
@@ -66,6 +64,7 @@ fn check(change: &LogChange, report: &mut Report) {
                     "Put the old words back, and write the correction as a new entry. To mark text as outdated, \
                      strike it with `~~`.",
                 )
+                .prevention("Leave the old words as they are, and write the correction as a new entry.")
                 .unsafe_fix(
                     "Restore the old wording and keep the new",
                     change.restore(comparison, |at| batch.binary_search_by_key(&at, |(at, ..)| *at).is_ok()),

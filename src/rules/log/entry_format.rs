@@ -1,8 +1,8 @@
-use crate::kind::file_name;
-use crate::model::log::{Log, LogChange, Role};
-use crate::model::wiki::wiki_folder;
+use crate::convention::EntryStyle;
+use crate::history::LogChange;
+use crate::model::log::{Log, Part};
 use crate::rules::prelude::*;
-use crate::source::ends_with_ignoring_case;
+
 use crate::time;
 use foldhash::HashSet;
 
@@ -29,101 +29,76 @@ pub(crate) static RULE: Rule = Rule {
     check: Check::Log(check),
 };
 
-struct Format {
-    /// Whether the log is this convention's even before it has entries.
-    is_certain: bool,
-    follows: fn(&Log, usize) -> bool,
-    help: &'static str,
+fn follows(style: EntryStyle, log: &Log, at: usize) -> bool {
+    let (block, title) = (&log.blocks[at], log.title(at));
+    let text = &log.text()[block.span];
+    match style {
+        EntryStyle::Dated => block.id.date.is_some(),
+        EntryStyle::Session => block.has_heading && block.id.is_some(),
+        EntryStyle::DecisionBullet => {
+            let is_empty_day = block.has_heading && block.id.date.is_some() && text.trim().lines().count() == 1;
+            is_empty_day || (block.is_grouped && title.starts_with("**[") && text.contains("Decision:"))
+        }
+        EntryStyle::Rejection => !log.is_data() || ["\"rejected\"", "\"reason\""].iter().all(|key| text.contains(key)),
+        EntryStyle::Operation => date_and_operation(title).is_some_and(|(date, operation)| {
+            time::is_date(date) && ["ingest", "query", "lint", "schema", "feature"].contains(&operation)
+        }),
+    }
 }
 
-fn format_of(change: &LogChange) -> Option<Format> {
-    let path = &change.file.path;
-    Some(match change.file.kind {
-        Kind::Decisions if file_name(path).eq_ignore_ascii_case("decision-log.md") => Format {
-            is_certain: ends_with_ignoring_case(path, "state/decision-log.md"),
-            follows: |log, at| {
-                log.blocks[at].is_grouped
-                    && title(log, at).starts_with("**[")
-                    && log.text()[log.blocks[at].span].contains("Decision:")
-                    || log.text()[log.blocks[at].span].trim().lines().count() == 1
-                        && log.blocks[at].has_heading
-                        && log.blocks[at].date.is_some()
-            },
-            help: "Under a `## YYYY-MM-DD` heading, write `- **[Area]** Decision: …. Rationale: ….`",
-        },
-        Kind::Progress => Format {
-            is_certain: false,
-            follows: |log, at| log.blocks[at].date.is_some(),
-            help: "Head the entry `## YYYY-MM-DD task`, like the others.",
-        },
-        Kind::Daily => Format {
-            is_certain: true,
-            follows: |log, at| {
-                log.blocks[at].has_heading && (log.blocks[at].number.is_some() || log.blocks[at].date.is_some())
-            },
-            help: "Head each session `## HH:MM` or `## Session N`.",
-        },
-        Kind::Rejections if change.now.is_json() => Format {
-            is_certain: true,
-            follows: |log, at| {
-                ["\"rejected\"", "\"reason\""].iter().all(|key| log.text()[log.blocks[at].span].contains(key))
-            },
-            help: "Give the entry `rejected`, `reason` and `date`.",
-        },
-        Kind::Log if wiki_folder(path).is_some() && file_name(path) == "log.md" => Format {
-            is_certain: true,
-            follows: |log, at| {
-                let parts = title(log, at)
-                    .strip_prefix('[')
-                    .and_then(|rest| rest.split_once("] "))
-                    .and_then(|(date, rest)| Some((date, rest.split_once(" | ")?.0)));
-                parts.is_some_and(|(date, operation)| {
-                    time::is_date(date) && ["ingest", "query", "lint", "schema", "feature"].contains(&operation)
-                })
-            },
-            help: "Head the entry `## [YYYY-MM-DD] op | title`, where op is ingest, query, lint, schema or feature.",
-        },
-        _ => return None,
-    })
+fn date_and_operation(title: &str) -> Option<(&str, &str)> {
+    let (date, rest) = title.strip_prefix('[')?.split_once("] ")?;
+    Some((date, rest.split_once(" | ")?.0))
 }
 
-fn title<'a>(log: &Log<'a>, at: usize) -> &'a str {
-    &log.text()[log.blocks[at].title]
+fn help(style: EntryStyle) -> &'static str {
+    match style {
+        EntryStyle::Dated => "Head the entry `## YYYY-MM-DD task`, like the others.",
+        EntryStyle::Session => "Head each session `## HH:MM` or `## Session N`.",
+        EntryStyle::DecisionBullet => {
+            "Under a `## YYYY-MM-DD` heading, write `- **[Area]** Decision: …. Rationale: ….`"
+        }
+        EntryStyle::Rejection => "Give the entry `rejected`, `reason` and `date`.",
+        EntryStyle::Operation => {
+            "Head the entry `## [YYYY-MM-DD] op | title`, where op is ingest, query, lint, schema or feature."
+        }
+    }
 }
+
+/// A style is the log's own once this percentage of its entries follows it.
+const ESTABLISHED_PERCENT: usize = 80;
 
 fn check(change: &LogChange, report: &mut Report) {
-    let Some(format) = format_of(change) else { return };
+    let Some(style) = change.now.policy.style else { return };
     let (log, added) = (&change.now, change.added());
     let before = change.comparisons.first().map(|comparison| &comparison.old);
     // Above the first entry, a section without a date reads as part of the preamble.
-    let first_entry = log.blocks.iter().position(|block| block.role != Role::Standing).unwrap_or(0);
+    let first_entry = log.blocks.iter().position(|block| block.part != Part::Standing).unwrap_or(0);
     let old_preamble: HashSet<&str> = before
         .iter()
         .flat_map(|old| {
-            (0..old.blocks.len()).take_while(|at| old.blocks[*at].role == Role::Standing).map(|at| title(old, at))
+            (0..old.blocks.len()).take_while(|at| old.blocks[*at].part == Part::Standing).map(|at| old.title(at))
         })
         .collect();
     let is_new = |at: usize| {
         added[at] && log.blocks[at].is_entry()
-            || at < first_entry && before.is_some() && log.is_unlabelled(at) && !old_preamble.contains(title(log, at))
+            || at < first_entry && before.is_some() && log.is_unmarked(at) && !old_preamble.contains(log.title(at))
     };
-    let offenders: Vec<usize> = (0..log.blocks.len()).filter(|at| is_new(*at) && !(format.follows)(log, *at)).collect();
+    let offenders: Vec<usize> = (0..log.blocks.len()).filter(|at| is_new(*at) && !follows(style, log, *at)).collect();
     if offenders.is_empty() {
         return;
     }
     let old_entries: Vec<bool> = before
         .iter()
-        .flat_map(|old| {
-            (0..old.blocks.len()).filter(|at| old.blocks[*at].is_entry()).map(|at| (format.follows)(old, at))
-        })
+        .flat_map(|old| (0..old.blocks.len()).filter(|at| old.blocks[*at].is_entry()).map(|at| follows(style, old, at)))
         .collect();
     let is_established = if old_entries.is_empty() {
-        format.is_certain
+        !log.policy.style_is_optional
     } else {
-        old_entries.iter().filter(|follows| **follows).count() * 5 >= old_entries.len() * 4
+        old_entries.iter().filter(|follows| **follows).count() * 100 >= old_entries.len() * ESTABLISHED_PERCENT
     };
     for at in offenders.into_iter().filter(|_| is_established) {
-        report.at(log.blocks[at].title, "this new entry does not follow the log's format").help(format.help);
+        report.at(log.blocks[at].title, "this new entry does not follow the log's format").help(help(style));
     }
 }
 

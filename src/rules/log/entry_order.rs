@@ -1,7 +1,8 @@
 use foldhash::HashMap;
 use std::ops::Range;
 
-use crate::model::log::{Comparison, Direction, LogChange};
+use crate::convention::Direction;
+use crate::history::{Comparison, LogChange};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -38,10 +39,9 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(change: &LogChange, report: &mut Report) {
-    let Some(direction) = change
-        .direction
-        .filter(|_| change.file.kind != Kind::Bridge && !change.now.is_json() && change.file.past.parents.len() == 1)
-    else {
+    let Some(direction) = change.direction.filter(|_| {
+        change.file.class.format != Format::Bridge && !change.now.is_data() && change.file.past.parents.len() == 1
+    }) else {
         return;
     };
     let (log, added, is_newest_first) = (&change.now, change.added(), direction == Direction::NewestFirst);
@@ -55,7 +55,7 @@ fn check(change: &LogChange, report: &mut Report) {
     let is_misplaced = |(at, unit): &(usize, &Range<usize>)| {
         let is_beyond_older_ones = || {
             *at > last_old
-                && head(unit).date.is_some()
+                && head(unit).id.date.is_some()
                 && head(unit).order(head(&units[last_old])).is_some_and(|order| order.is_gt())
         };
         *at > newest_old

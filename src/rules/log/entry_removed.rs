@@ -1,5 +1,6 @@
-use crate::model::bridge::{Bridge, Part};
-use crate::model::log::{Comparison, Fate, LogChange, Role};
+use crate::history::{Comparison, Fate, LogChange};
+use crate::model::bridge::{self, Bridge};
+use crate::model::log::Part;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -45,7 +46,7 @@ fn check(change: &LogChange, report: &mut Report) {
             lost.iter().take(NAMED).map(|at| format!("\"{}\"", old.document.quote(old.blocks[*at].title))).collect();
         names.extend((lost.len() > NAMED).then(|| format!("and {} more", lost.len() - NAMED)));
         let (noun, is_deleted) = (
-            if change.file.kind == Kind::Bridge { "earlier decision" } else { "earlier entry" },
+            if change.file.class.format == Format::Bridge { "earlier decision" } else { "earlier entry" },
             change.file.now.is_none(),
         );
         let what = if is_deleted {
@@ -56,13 +57,13 @@ fn check(change: &LogChange, report: &mut Report) {
         // A lost date heading returns with its entries.
         let edits = change.restore(comparison, |at| {
             is_removed(at)
-                && (old.blocks[at].role != Role::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss()))
+                && (old.blocks[at].part != Part::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss()))
         });
         let gap = edits.first().map_or(Span::at(0), |edit| Span::at(edit.span.start));
         let is_emptied = change.now.text().trim().is_empty()
-            && !fates.iter().zip(&old.blocks).any(|(fate, block)| block.is_entry() && !fate.is_loss());
-        let has_no_place =
-            change.file.kind == Kind::Bridge && Bridge::parse(change.now.document).section(Part::Decisions).is_none();
+            && !fates.iter().zip(old.blocks.iter()).any(|(fate, block)| block.is_entry() && !fate.is_loss());
+        let has_no_place = change.file.class.format == Format::Bridge
+            && Bridge::parse(change.now.document).section(bridge::Part::Decisions).is_none();
         let steps = if is_emptied {
             vec![Step::Revert(*version)]
         } else {
@@ -73,6 +74,10 @@ fn check(change: &LogChange, report: &mut Report) {
             .label("the gap is here")
             .related(*version, old.blocks[*first].span.trimmed(old.text()), "this was recorded")
             .help("Put the old text back, and add anything new or corrected as a new entry.")
+            .prevention(
+                "Keep every existing entry, and add yours with an edit that only inserts. To shorten a long log, run \
+             `harness-lint rotate`.",
+            )
             .identity("")
             .fix_in_steps(Safety::Safe, format!("Restore {}", count(lost.len(), "entry")), steps);
         diagnostic.entries_lost = lost.len();

@@ -1,6 +1,5 @@
-use crate::kind::split_extension;
-use crate::model::sameness::says_the_same;
 use crate::rules::prelude::*;
+use crate::same::Strictness;
 use crate::source::{Defect, line_end, line_start};
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,18 +33,21 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
-    if !file.kind.is_frozen() || matches!(document.source.defect, Some(Defect::Refused(_))) {
+    if !file.class.is_frozen() || matches!(document.source.defect, Some(Defect::Refused(_))) {
         return;
     }
-    let Some((version, parent)) =
-        file.changed_parents().find(|(_, parent)| file.now.is_none() || !says_the_same(parent, document))
+    let Some((version, parent)) = file
+        .changed_parents()
+        .find(|(_, parent)| file.now.is_none() || !parent.says_the_same(document, Strictness::Letters))
     else {
         return;
     };
-    if file.now.is_some() && file.past.committed.as_ref().is_some_and(|committed| says_the_same(committed, document)) {
+    if file.now.is_some()
+        && file.past.committed.as_ref().is_some_and(|committed| committed.says_the_same(document, Strictness::Letters))
+    {
         return;
     }
-    let noun = if file.kind == Kind::Archive { "an archived handoff" } else { "an immutable file" };
+    let noun = if file.class.is_immutable() { "an immutable file" } else { "an archived handoff" };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {
         report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").fix_in_steps(
@@ -55,16 +57,19 @@ fn check(subject: &Subject, report: &mut Report) {
         );
         return;
     }
-    let (stem, extension) = split_extension(&file.path);
-    let steps =
-        [Step::Copy { version: Version::Now, path: format!("{stem}-edited{extension}") }, Step::Revert(version)];
+    let copy = file.path.with_name(&format!("{}-edited{}", file.path.stem(), file.path.extension()));
+    let steps = [Step::Copy { version: Version::Now, path: copy }, Step::Revert(version)];
     let (was, is) = first_difference(parent.text(), document.text());
     let diagnostic = report.at(is, format!("{noun} was edited"));
-    diagnostic.help("Undo the edit, and put what is new in a new file.").identity("").fix_in_steps(
-        Safety::Unsafe,
-        "Restore the file and keep the edit beside it",
-        steps.into_iter().filter(|_| can_restore),
-    );
+    diagnostic
+        .help("Undo the edit, and put what is new in a new file.")
+        .prevention("Leave this file as it is, and put what is new in a new file.")
+        .identity("")
+        .fix_in_steps(
+            Safety::Unsafe,
+            "Restore the file and keep the edit beside it",
+            steps.into_iter().filter(|_| can_restore),
+        );
     if parent.source.is_text() {
         diagnostic.related(version, was, "it said this");
     }

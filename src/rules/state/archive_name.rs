@@ -1,4 +1,4 @@
-use crate::kind::{file_name, split_extension};
+use crate::convention::NamedBy;
 use crate::rules::prelude::*;
 use crate::time;
 
@@ -25,12 +25,11 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    let name = file_name(&subject.file.path);
-    let stem = split_extension(name).0;
-    let (is_valid, form) = match subject.file.kind {
-        _ if !subject.file.past.parents.is_empty() => return,
-        Kind::Archive => (is_timestamp(stem), "YYYYMMDD-HHMMSS.md"),
-        Kind::Daily => (
+    let (name, stem) = (subject.file.path.name(), subject.file.path.stem());
+    let (is_valid, form) = match subject.file.class.spec.named_by {
+        _ if !subject.file.past.parents.is_empty() || subject.file.class.is_archive => return,
+        Some(NamedBy::Timestamp) => (is_timestamp(stem), "YYYYMMDD-HHMMSS.md"),
+        Some(NamedBy::Date) => (
             stem.get(..10).is_some_and(time::is_date) && !stem[10..].starts_with(char::is_alphanumeric),
             "YYYY-MM-DD.md",
         ),

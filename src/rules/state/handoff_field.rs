@@ -38,7 +38,7 @@ fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
         report
             .at(span, format!("`{}` is not an ISO 8601 date", document.quote(span)))
             .help(format!("Write a time such as `Updated: {}`.", time::EXAMPLE))
-            .doubtful(is_legible);
+            .certainty(if is_legible { Certainty::Likely } else { Certainty::Certain });
     }
     if let Some(span) = handoff
         .latency()

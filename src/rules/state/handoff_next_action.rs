@@ -1,5 +1,5 @@
 use crate::detect::placeholder;
-use crate::detect::vagueness::{Purpose, is_vague};
+use crate::detect::vagueness::{Purpose, vagueness};
 use crate::model::handoff::Handoff;
 use crate::rules::prelude::*;
 
@@ -24,7 +24,7 @@ fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
         return;
     };
     let action = &subject.text()[span];
-    if is_vague(action, Purpose::NextStep) && placeholder::find(action).next().is_none() {
+    if vagueness(action, Purpose::NextStep).is_some() && placeholder::find(action).next().is_none() {
         report.at(span.first_line(subject.text()), "Next names no file, function or command").help(
             "Say what to do, where, and how to check it, as in: Add the retry to `src/client.ts`, then run `npm test`.",
         );

@@ -1,11 +1,12 @@
+use crate::history::is_kept_in;
 use crate::model::handoff::Handoff;
-use crate::model::sameness::{same_letters, says_the_same};
 use crate::rules::prelude::*;
+use crate::same::Strictness;
 
 pub(crate) static RULE: Rule = Rule {
     name: "handoff-not-archived",
     severity: Severity::Error,
-    group: Group::History,
+    group: Group::Unsaved,
     summary: "The handoff was overwritten or deleted, and no archive holds the old one.",
     why: "Each handoff is the only account of its session. Archives are matched by content, so the copy may have any \
           name and an added note, but a stub will not do.",
@@ -33,12 +34,10 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, project } = subject;
-    if file.kind != Kind::Handoff || !document.source.is_text() {
-        return;
-    }
+    let Some(folder) = file.class.archive_folder(&file.path).filter(|_| document.source.is_text()) else { return };
     for (version, parent) in file
         .changed_parents()
-        .filter(|(_, parent)| !parent.text().trim().is_empty() && !says_the_same(parent, document))
+        .filter(|(_, parent)| !parent.text().trim().is_empty() && !parent.says_the_same(document, Strictness::Letters))
     {
         let old = Handoff { document: parent };
         let archives = |is_changed: bool| {
@@ -46,16 +45,15 @@ fn check(subject: &Subject, report: &mut Report) {
                 .files
                 .iter()
                 .rev()
-                .filter(move |other| other.kind == Kind::Archive && other.is_changed() == is_changed)
+                .filter(move |other| other.is_archived_version() && other.is_changed() == is_changed)
                 .filter_map(|other| other.now.as_deref())
         };
         let is_superseded_on_a_branch =
-            file.past.ancestor.as_ref().is_some_and(|ancestor| same_letters(ancestor.text(), parent.text()));
-        if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| old.is_kept_in(copy)) {
+            file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Letters));
+        if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| is_kept_in(parent, copy)) {
             continue;
         }
-        let path =
-            old.archive_path(&file.path, || project.repository.committed_at(&file.path).unwrap_or(project.clock));
+        let path = old.archive_path(&folder, || project.repository.committed_at(&file.path).unwrap_or(project.clock));
         let shown = old.section("Done").map_or(Span::whole(parent.text()).first_line(parent.text()), |section| {
             Span::new(section.heading.start, section.content.end.max(section.heading.end))
         });

@@ -26,7 +26,7 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
-    if file.kind != Kind::KnownIssues || !file.is_changed() || file.past.is_unknown {
+    if file.class.format != Format::KnownIssues || !file.is_changed() || file.past.is_unknown {
         return;
     }
     let (text, outline) = (subject.text(), document.outline());

@@ -85,7 +85,7 @@ fn is_id(id: &str) -> bool {
 }
 
 fn check(subject: &Subject, report: &mut Report) {
-    if subject.file.kind != Kind::Ledger {
+    if subject.file.class.format != Format::Ledger {
         return;
     }
     let document = subject.document;
@@ -125,7 +125,7 @@ fn check(subject: &Subject, report: &mut Report) {
             report
                 .at(owner.span, "the owner is neither a person nor a session")
                 .help("Write `human:NAME` or `session:ID`.")
-                .doubtful(true);
+                .certainty(Certainty::Likely);
         }
     }
 }

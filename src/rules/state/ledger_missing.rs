@@ -1,4 +1,4 @@
-use crate::kind::folder;
+use crate::convention::builtin;
 use crate::model::handoff::Handoff;
 use crate::rules::prelude::*;
 
@@ -25,10 +25,10 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, handoff: &Handoff, report: &mut Report) {
     let Subject { file, project, .. } = subject;
-    let ledger = format!("{}async_tasks.yaml", folder(&file.path));
+    let ledger = builtin::usual_path(Format::Ledger, &file.path.folder());
     if let Some(span) = handoff.latency().filter(|span| {
         &subject.text()[*span] == "async_ok"
-            && project.beside(file, Kind::Ledger).is_none()
+            && !project.beside(file).iter().any(|other| other.class.format == Format::Ledger)
             && !project.repository.exists(&ledger)
     }) {
         report

@@ -1,4 +1,3 @@
-use crate::kind::{is_json, is_yaml};
 use crate::rules::prelude::*;
 use crate::syntax::yaml;
 
@@ -19,13 +18,13 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    let path = &subject.file.path;
-    if matches!(subject.file.kind, Kind::Tasks | Kind::Ledger | Kind::Immutable) {
+    let class = &subject.file.class;
+    if class.is_queue() || class.is_immutable() {
         return;
     }
-    if is_json(path) {
+    if class.format == Format::Json {
         report.json_syntax(subject.document);
-    } else if is_yaml(path)
+    } else if class.format == Format::Yaml
         && let Err(error) = yaml::parse(subject.text(), Span::whole(subject.text()))
     {
         report

@@ -1,4 +1,4 @@
-use crate::model::queue::{Dialect, Status};
+use crate::model::queue::Status;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -26,9 +26,7 @@ const EMPTY_WORDS: &[&str] = &[
 ];
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in
-        queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status == Some(Status::Blocked))
-    {
+    for task in queue.tasks.iter().filter(|task| queue.layout.fields_required && task.status == Some(Status::Blocked)) {
         let reason = task.node.get("blocked_by");
         let said = reason.map(|node| node.texts().join(" ").to_lowercase()).unwrap_or_default();
         let says_nothing = said

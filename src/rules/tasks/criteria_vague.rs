@@ -1,4 +1,4 @@
-use crate::model::queue::Dialect;
+use crate::detect::completion;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -19,10 +19,13 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|task| queue.dialect != Dialect::Native && !task.is_finished()) {
+    for task in queue.tasks.iter().filter(|task| !queue.layout.fields_required && !task.is_finished()) {
         // A subtask often leaves its check to its parent.
-        let Some(criteria) =
-            task.vague_check().filter(|node| task.parent.is_none() || !node.texts().concat().is_empty())
+        let Some(criteria) = task
+            .check
+            .map(|field| &field.value)
+            .filter(|node| completion::vague(node).is_some())
+            .filter(|node| task.parent.is_none() || !node.texts().concat().is_empty())
         else {
             continue;
         };

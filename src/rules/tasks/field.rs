@@ -1,5 +1,5 @@
 use crate::detect::placeholder;
-use crate::model::queue::{Dialect, Status, priority_rank};
+use crate::model::queue::{Status, priority_rank};
 use crate::rules::prelude::*;
 use crate::syntax::Node;
 
@@ -63,7 +63,7 @@ const KEYS: [Key; 7] = [
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
     let document = subject.document;
-    if queue.dialect != Dialect::Native {
+    if !queue.layout.fields_required {
         return;
     } else if !queue.has_list {
         report.at(subject.top(), "the queue has no list of tasks").help("Write `{\"tasks\": [...]}`, or a bare list.");
@@ -77,7 +77,7 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
             .at(queue.tasks[0].anchor(), format!("no task has `{}`", key.name))
             .help(format!("Give each task `{}`: {}.", key.name, key.expected))
             .identity("")
-            .doubtful(!["id", "verify"].contains(&key.name));
+            .certainty(if !["id", "verify"].contains(&key.name) { Certainty::Likely } else { Certainty::Certain });
     }
     for task in &queue.tasks {
         if !task.node.is_map() {

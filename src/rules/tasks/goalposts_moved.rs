@@ -1,3 +1,4 @@
+use crate::detect::completion;
 use crate::model::queue::{Status, Task};
 use crate::rules::prelude::*;
 use crate::syntax::Node;
@@ -33,8 +34,8 @@ fn check(change: &QueueChange, report: &mut Report) {
         let review = |task: &Task| task.node.get("requires_eval").and_then(Node::boolean) == Some(true);
         let (what, key) = match old.check {
             Some(check)
-                if old.vague_check().is_none()
-                    && old.trivial_check().is_none()
+                if completion::vague(&check.value).is_none()
+                    && completion::trivial(&check.value).is_none()
                     && !keeps_every_step(&check.value, task) =>
             {
                 (format!("rewrote its `{}`", check.key), check.key.as_str())

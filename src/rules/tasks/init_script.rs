@@ -27,7 +27,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    if subject.file.kind != Kind::InitScript {
+    if subject.file.class.format != Format::Script {
         return;
     }
     if subject.text().contains("\r\n") {

@@ -1,4 +1,4 @@
-use crate::model::queue::{Dialect, Queue, Task};
+use crate::model::queue::{Queue, Task};
 use crate::rules::prelude::*;
 use foldhash::HashSet;
 
@@ -20,11 +20,10 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
-    if file.kind != Kind::Tasks {
+    if !file.class.is_queue() {
         return;
     }
-    let dialect = Dialect::of(&file.path);
-    let tasks = |document| Document::json(document).ok().map(|json| Queue::new(&json.root, dialect).tasks);
+    let tasks = |document| Queue::read(document, &file.class).map(|queue| queue.tasks);
     for (version, parent) in file.changed_parents() {
         let (Some(now), Some(before)) =
             (if file.now.is_some() { tasks(document) } else { Some(Vec::new()) }, tasks(parent))

@@ -17,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(Subject { file, document, .. }: &Subject, report: &mut Report) {
-    if file.kind != Kind::Tasks || report.json_syntax(document) {
+    if !file.class.is_queue() || report.json_syntax(document) {
         return;
     }
     for (first, again) in document.json().iter().flat_map(|json| json.root.duplicate_keys()) {

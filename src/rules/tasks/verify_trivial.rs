@@ -1,5 +1,5 @@
+use crate::detect::completion;
 use crate::detect::shell::Trivial;
-use crate::model::queue::Dialect;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -19,9 +19,12 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|_| queue.dialect == Dialect::Native) {
-        let Some((trivial, field)) = task.trivial_check().zip(task.check) else { continue };
-        let (label, help) = match trivial {
+    for task in queue.tasks.iter().filter(|_| queue.layout.fields_required) {
+        let Some((trivial, field)) = task.check.and_then(|field| Some((completion::trivial(&field.value)?, field)))
+        else {
+            continue;
+        };
+        let (label, help) = match trivial.evidence {
             Trivial::ChecksNothing => (
                 "this checks nothing",
                 "Give a command that fails until the task is done, such as the test that covers it.",
@@ -35,6 +38,7 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
             .at(field.value.span, format!("the `verify` of {} cannot fail", QueueChange::name(subject.document, task)))
             .label(label)
             .help(help)
+            .certainty(trivial.certainty)
             .task(task.id.as_deref());
     }
 }

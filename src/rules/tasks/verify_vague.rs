@@ -1,4 +1,6 @@
-use crate::model::queue::{Dialect, Status};
+use crate::detect::completion;
+use crate::detect::vagueness::Vague;
+use crate::model::queue::Status;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -19,14 +21,16 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in
-        queue.tasks.iter().filter(|task| queue.dialect == Dialect::Native && task.status != Some(Status::Cancelled))
+    for task in queue.tasks.iter().filter(|task| queue.layout.fields_required && task.status != Some(Status::Cancelled))
     {
-        let Some(verify) = task.vague_check() else { continue };
-        let fault = if verify.texts().concat().trim().is_empty() {
-            "is empty"
-        } else {
-            "names no command, place or visible result"
+        let Some((vague, verify)) = task.check.and_then(|field| Some((completion::vague(&field.value)?, &field.value)))
+        else {
+            continue;
+        };
+        let fault = match vague.evidence {
+            Vague::Empty => "is empty",
+            Vague::NamesNothing => "names no command, place or visible result",
+            Vague::WorkList => "lists work to do, not a way to check it",
         };
         report
             .at(verify.span, format!("the `verify` of {} {fault}", QueueChange::name(subject.document, task)))
@@ -35,6 +39,7 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
                 "Give a command, such as \"npm test -- login\", or a step and its result, such as \"Open /login, \
                  submit a wrong password; the page shows 'Try again'\".",
             )
+            .certainty(vague.certainty)
             .task(task.id.as_deref());
     }
 }

@@ -1,4 +1,5 @@
-use crate::model::wiki::{self, PAGE_TYPES, Vault};
+use crate::model::wiki::{self, PAGE_TYPES};
+use crate::project::Vault;
 use crate::rules::prelude::*;
 use crate::syntax::Node;
 use crate::time;

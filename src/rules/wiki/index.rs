@@ -1,5 +1,4 @@
-use crate::kind::{file_name, split_extension};
-use crate::model::wiki::Vault;
+use crate::project::Vault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -20,10 +19,11 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
     if vault.is_content(subject.file) && !vault.is_listed(subject.file) {
-        let name = split_extension(file_name(&subject.file.path)).0;
+        let name = subject.file.path.stem();
+        let index = vault.index.map_or("the index".to_owned(), |path| format!("`{path}`"));
         report
             .at(subject.top(), "the index does not list this page")
-            .help(format!("Add `- [[{name}]]` and a one-line summary to `{}index.md`.", vault.folder))
+            .help(format!("Add `- [[{name}]]` and a one-line summary to {index}."))
             .identity("");
     }
 }

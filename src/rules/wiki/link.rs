@@ -1,4 +1,6 @@
-use crate::model::wiki::{self, Vault};
+use crate::convention::{Case, Role, builtin};
+use crate::model::wiki::{self};
+use crate::project::Vault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -20,9 +22,13 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
     for link in wiki::links(subject.document) {
-        let target = if link.target.is_empty() { &subject.file.path[vault.folder.len()..] } else { link.target };
+        let target = if link.target.is_empty() {
+            subject.file.path.inside(vault.folder).unwrap_or_default()
+        } else {
+            link.target
+        };
         if vault.page(target).is_none() {
-            if !wiki::is_attachment(target) && !target.trim_start_matches("../").starts_with("raw/") {
+            if !wiki::is_attachment(target) && !leads_to_a_source(subject, target) {
                 report
                     .at(link.span, format!("`{}` leads to no page", subject.document.quote(link.span)))
                     .help("Correct the name, or create the page, even as a stub.");
@@ -33,6 +39,15 @@ fn check(subject: &Subject, vault: &Vault, report: &mut Report) {
                 .help("Correct the heading after `#`, or link to the whole page.");
         }
     }
+}
+
+/// Whether `target` lies among the vault's frozen sources, which are no pages.
+fn leads_to_a_source(subject: &Subject, target: &str) -> bool {
+    let sources =
+        builtin::siblings(builtin::spec_of_format(subject.file.class.format)).filter(|spec| spec.role == Role::Frozen);
+    sources
+        .flat_map(|spec| spec.path.including())
+        .any(|pattern| pattern.covers(target.trim_start_matches("../"), Case::Ignored))
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::model::wiki::Vault;
+use crate::project::Vault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,46 +1,37 @@
 //! Builds the project that the engine checks, from a view of the repository.
 
+mod gather;
 mod reader;
+mod request;
 mod settings;
-mod view;
+mod untracked;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::rc::Rc;
-
-use foldhash::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::Workspace;
-use super::classify::{Classifier, is_left_out, may_be_state};
 use super::facts::Facts;
-use crate::config::{Config, Policy, Selection};
+use super::listing::Filter;
+use super::tree::{Tree, Trees};
+use super::view::View;
+use crate::config::Policy;
+use crate::convention::{Class, archive_of};
 use crate::diagnostic::Skipped;
 use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
-use crate::kind::Kind;
-use crate::model::{Document, File, Project, Scope};
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::{File, Project};
+use crate::source::Source;
+use gather::Gatherer;
 use reader::Reader;
-pub(crate) use view::{Side, View};
-
-/// What to load.
-#[derive(Clone, Default)]
-pub(crate) struct Request {
-    /// Files and folders that a person named, from the root. Empty for everything.
-    pub named: Vec<String>,
-    /// Paths to treat as present, although they are not on disk yet.
-    pub proposed: Vec<(String, crate::source::Source)>,
-    /// If given, only these files and the archives that they need are read.
-    pub only: Option<HashSet<String>>,
-    pub config: Option<PathBuf>,
-    pub selection: Selection,
-}
+pub(crate) use request::Request;
 
 pub(crate) struct Loaded<'a> {
     /// Sorted by path.
     pub files: Vec<File>,
     pub policy: Policy,
-    /// State that was found but is not part of the view.
+    /// Memory that was found but is not part of the view.
     pub skipped: Vec<Skipped>,
     pub facts: Facts<'a>,
 }
@@ -50,175 +41,114 @@ impl Loaded<'_> {
         Project::new(self.files.clone(), &self.facts)
     }
 
-    pub fn check(&self, wanted: Findings) -> Outcome {
-        let mut outcome = engine::check(&self.project(), &self.policy, wanted);
+    pub fn check(&self, findings: Findings) -> Outcome {
+        let mut outcome = engine::check(&self.project(), &self.policy, findings);
         outcome.skipped.extend(self.skipped.iter().cloned());
         outcome
     }
 
-    pub fn file(&self, path: &str) -> Option<&File> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &self.files[at])
+    pub fn file(&self, path: &RepoPath) -> Option<&File> {
+        self.files.binary_search_by(|file| file.path.cmp(path)).ok().map(|at| &self.files[at])
     }
 
-    /// The files of one kind that exist, those nearest the root first.
-    pub fn of_kind(&self, kind: Kind) -> Vec<(&File, &Document)> {
-        let mut files: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| file.kind == kind)
-            .filter_map(|file| Some((file, file.now.as_deref()?)))
-            .collect();
-        files.sort_by_key(|(file, _)| file.path.matches('/').count());
+    /// The files of some class that exist, those nearest the root first.
+    pub fn existing(&self, is_wanted: impl Fn(&Class) -> bool) -> Vec<(&File, &Document)> {
+        let wanted = self.files.iter().filter(|file| is_wanted(&file.class));
+        let mut files: Vec<_> = wanted.filter_map(|file| Some((file, file.now.as_deref()?))).collect();
+        files.sort_by_key(|(file, _)| file.path.parts().count());
         files
-    }
-}
-
-fn is_within(path: &str, named: &str) -> bool {
-    named.is_empty() || path.strip_prefix(named).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-impl Request {
-    /// Whether `config`, or the folders that are left out, keep `path` from being checked. Naming a path overrides both.
-    fn hides(&self, path: &str, config: &Config) -> bool {
-        let names = || self.named.iter().filter(|named| !named.is_empty() && is_within(path, named));
-        let is_excluded = config.excludes(path)
-            && !names().any(|named| config.excludes(named) || config.excludes(&format!("{named}/-")));
-        is_excluded
-            || (is_left_out(path)
-                && config.declared_kind(path).is_none()
-                && names().all(|named| is_left_out(&path[named.len()..])))
     }
 }
 
 impl Workspace {
     /// The working tree against HEAD, as a plain check sees it.
     pub fn load_working_tree(&self) -> Result<Loaded<'_>> {
-        self.load(&View::since_head(self, Side::Disk)?, &Request::default())
+        self.load(&View::since_head(self, Tree::Disk)?, &Request::default())
     }
 
+    /// Under the config that is in view.
     pub fn load(&self, view: &View, request: &Request) -> Result<Loaded<'_>> {
-        let index =
-            self.git.as_ref().filter(|_| !matches!(view.now, Side::Commit(_))).map(|git| git.index()).transpose()?;
-        let policy = self.policy(view, index.as_ref(), request)?;
-        self.load_with(view, request, policy, index)
+        let trees = Trees::new(self);
+        let policy = trees.policy(view, request)?;
+        load(trees, view, request, policy)
     }
 
-    pub(super) fn load_with(
-        &self,
-        view: &View,
-        request: &Request,
-        policy: Policy,
-        index: Option<gix::index::File>,
-    ) -> Result<Loaded<'_>> {
-        let configs = || std::iter::once(&policy.now).chain(&policy.before);
-        let wanted = |path: &str| {
-            may_be_state(path)
-                || configs().any(|config| config.declared_kind(path).is_some())
-                || request.named.iter().any(|named| named == path)
-        };
-        let reader = Reader::new(self, view, index.as_ref(), &policy, request, &wanted)?;
-        let mut paths: BTreeSet<String> = reader.listed().cloned().collect();
-        if !matches!(view.now, Side::Commit(_)) {
-            let roots: Vec<String> = std::iter::once(String::new())
-                .chain(request.named.iter().filter(|named| !named.is_empty()).map(|named| format!("{named}/")))
-                .collect();
-            let literal =
-                request.named.iter().map(String::as_str).chain(configs().flat_map(|config| config.declared_paths()));
-            let declared = literal
-                .flat_map(|path| [path.to_owned(), crate::kind::rotation_path(path)])
-                .filter(|path| self.exists(path) && !self.root.join(path).is_dir());
-            let found = self.look(&roots, paths.iter().filter(|path| !request.hides(path, &policy.now)), &wanted);
-            paths
-                .extend(found.into_iter().chain(declared).chain(request.proposed.iter().map(|(path, _)| path.clone())));
-        }
-        let (mut files, mut skipped) = gather(&reader, &paths, &policy, request)?;
-        for named in request
-            .named
-            .iter()
-            .filter(|named| !self.root.join(named).is_dir() && !files.iter().any(|file| is_within(&file.path, named)))
-        {
-            if !paths.contains(named) {
-                return Err(Error::new(format!("{named} does not exist")));
-            } else if !skipped.iter().any(|skipped| skipped.path == *named) {
-                skipped.push(Skipped {
-                    path: named.clone(),
-                    reason: "not a state file; `files` in .harness-lint.yaml can declare it one".to_owned(),
-                });
-            }
-        }
-        reader.explain_untracked(&mut files)?;
-        engine::follow_renames(&mut files);
-        drop(reader);
-        let state = files.iter().map(|file| file.path.clone()).collect();
-        let facts = Facts::new(self, view.clone(), index, state, policy.scanner(true).clone());
-        Ok(Loaded { files, policy, skipped, facts })
+    /// What the file at `path` would be if it held `source`. A config that does not load counts as none.
+    pub fn classify(&self, path: &RepoPath, source: &Source) -> Result<Option<Class>> {
+        let view = View::alone(Tree::Overlay(Arc::new([(path.clone(), Some(source.clone()))].into())));
+        let request = Request { only: Some([path.clone()].into_iter().collect()), ..Request::default() };
+        let loaded = self.load_under(self.present_policy(&request).unwrap_or_default(), &view, &request)?;
+        Ok(loaded.file(path).map(|file| file.class.clone()))
+    }
+
+    pub fn load_under(&self, policy: Policy, view: &View, request: &Request) -> Result<Loaded<'_>> {
+        load(Trees::new(self), view, request, policy)
     }
 }
 
-fn gather(
-    reader: &Reader,
-    paths: &BTreeSet<String>,
-    policy: &Policy,
-    request: &Request,
-) -> Result<(Vec<File>, Vec<Skipped>)> {
-    let lower: HashSet<String> = paths.iter().map(|path| path.to_ascii_lowercase()).collect();
-    let cache: RefCell<HashMap<String, File>> = RefCell::default();
-    let versions = |path: &str| {
-        if !cache.borrow().contains_key(path) {
-            cache.borrow_mut().insert(path.to_owned(), reader.file(path, Kind::Notes)?);
-        }
-        Ok(cache.borrow().get(path).map(|file| [file.before().cloned(), file.now.clone()]).unwrap_or_default())
+fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) -> Result<Loaded<'a>> {
+    let catalogues = policy.catalogues();
+    let wanted = |path: &str| {
+        catalogues.iter().any(|known| known.may_match(path)) || request.named.iter().any(|named| named.as_str() == path)
     };
-    let kind_under = |config: &Rc<Config>, path: &str| {
-        let classifier =
-            Classifier { paths: &lower, versions: &versions, declared: &|path| config.declared_kind(path) };
-        if request.hides(path, config) {
-            Ok(None)
-        } else {
-            classifier.kind(path, request.named.iter().any(|named| named == path))
-        }
-    };
-    let needs_archives =
-        request.only.iter().flatten().any(|path| crate::source::ends_with_ignoring_case(path, "handoff_latest.md"));
-    let is_needed = |path: &&String| {
-        request
-            .only
-            .as_ref()
-            .is_none_or(|only| only.contains(*path) || (needs_archives && path.contains(crate::kind::ARCHIVE_FOLDER)))
-    };
-    let (mut files, mut skipped) = (Vec::new(), Vec::new());
-    for path in paths.iter().filter(is_needed) {
-        let earlier = policy
-            .before
-            .as_ref()
-            .filter(|_| reader.is_in_base(path))
-            .map(|before| kind_under(before, path))
-            .transpose()?
-            .flatten();
-        let (kind, scope) = match (kind_under(&policy.now, path)?, earlier) {
-            (Some(kind), Some(earlier))
-                if earlier.has_history() && !kind.is_frozen() && !(kind.is_log() && earlier.is_log()) =>
-            {
-                (earlier, if kind == earlier { Scope::Full } else { Scope::Protected })
-            }
-            (Some(kind), _) => (kind, Scope::Full),
-            (None, Some(earlier)) => (earlier, Scope::Protected),
-            (None, None) => continue,
-        };
-        let is_asked_for = (request.named.is_empty() || request.named.iter().any(|named| is_within(path, named)))
-            && request.only.as_ref().is_none_or(|only| only.contains(path));
-        if !reader.is_in_view(path) {
-            skipped.extend(is_asked_for.then(|| Skipped {
-                path: path.clone(),
-                reason: "not staged; if it belongs to this change, `git add` it".to_owned(),
-            }));
-            continue;
-        }
-        let cached = cache.borrow_mut().remove(path);
-        let file = cached.map_or_else(|| reader.file(path, kind), Ok)?;
-        if file.now.is_some() || file.before().is_some() {
-            files.push(File { kind, scope: if is_asked_for { scope } else { Scope::Context }, ..file });
+    let reader = Reader::new(&trees, view, &policy, &wanted)?;
+    let mut paths: BTreeSet<RepoPath> = reader.listed().cloned().collect();
+    if !matches!(view.now, Tree::Commit(_)) {
+        paths.append(&mut untracked_paths(trees.workspace, &paths, &policy, request, &wanted));
+    }
+    let Gatherer { mut files, mut skipped, .. } = Gatherer::run(&reader, &paths, &policy, request)?;
+    reader.explain_untracked(&mut files)?;
+    for file in &mut files {
+        if let Some(earlier) = reader.uncommitted_version(file)? {
+            file.start_from(earlier);
         }
     }
-    Ok((files, skipped))
+    files.retain(|file| file.now.is_some() || file.before().is_some());
+    skipped.extend(named_in_vain(trees.workspace, request, &paths, &files, &skipped)?);
+    engine::follow_renames(&mut files);
+    drop(reader);
+    let memory = files.iter().map(|file| file.path.clone()).collect();
+    let facts = Facts::new(trees, view.clone(), memory, policy.scanner(true).clone());
+    Ok(Loaded { files, policy, skipped, facts })
+}
+
+fn untracked_paths(
+    workspace: &Workspace,
+    tracked: &BTreeSet<RepoPath>,
+    policy: &Policy,
+    request: &Request,
+    wanted: Filter,
+) -> BTreeSet<RepoPath> {
+    let (folders, files): (Vec<&RepoPath>, Vec<&RepoPath>) =
+        request.named.iter().partition(|named| workspace.is_folder(named));
+    let roots: Vec<RepoPath> = folders.into_iter().cloned().chain([RepoPath::ROOT]).collect();
+    let search = untracked::Search { workspace, catalogues: &policy.catalogues(), wanted };
+    let mut found = search.run(&roots, tracked.iter().filter(|path| !request.hides(path, &policy.now)));
+    found.extend(
+        files.into_iter().flat_map(|file| [file.clone(), archive_of(file)]).filter(|path| workspace.exists(path)),
+    );
+    found
+}
+
+/// Says why each named file is not being checked.
+fn named_in_vain(
+    workspace: &Workspace,
+    request: &Request,
+    paths: &BTreeSet<RepoPath>,
+    files: &[File],
+    skipped: &[Skipped],
+) -> Result<Vec<Skipped>> {
+    let is_dealt_with = |named: &RepoPath| {
+        workspace.is_folder(named)
+            || files.iter().any(|file| file.path.is_within(named))
+            || skipped.iter().any(|skipped| skipped.path == *named)
+    };
+    let explain = |named: &RepoPath| match paths.contains(named) {
+        true => Ok(Skipped {
+            path: named.clone(),
+            reason: "not a state file; `files` in .harness-lint.yaml can declare it one".to_owned(),
+        }),
+        false => Err(Error::new(format!("{named} does not exist"))),
+    };
+    request.named.iter().filter(|named| !is_dealt_with(named)).map(explain).collect()
 }

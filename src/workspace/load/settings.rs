@@ -1,72 +1,78 @@
-//! Reads the config as it is in a view, and as it was in that view's base.
+//! The one way in which a config is loaded: from a tree.
 
-use super::{Request, Side, View};
+use std::path::Path;
+
+use super::request::Request;
 use crate::config::{Config, Policy};
 use crate::error::{Context, Error, Result};
-use crate::kind::CONFIG_PATH;
-use crate::source::Source;
-use crate::workspace::listing::Child;
-use crate::workspace::{Git, ObjectId, Workspace};
+use crate::path::RepoPath;
+use crate::source::{Defect, Source};
+use crate::workspace::Workspace;
+use crate::workspace::tree::{Tree, Trees};
+use crate::workspace::view::View;
 
-impl Git {
-    /// The file at `path` in `commit`.
-    pub fn file_at(&self, commit: ObjectId, path: &str) -> Result<Option<Source>> {
-        match self.child_at(self.commit(commit)?.tree, path)? {
-            Some(Child::File { id, is_link: false }) => self.blob(id).map(Some),
-            _ => Ok(None),
+fn parse(name: &str, source: &Source) -> Result<Config> {
+    match &source.defect {
+        None => Config::parse(name, &source.text),
+        Some(Defect::Refused(reason)) => Err(Error::new(format!("cannot read {name}: {reason}"))),
+        Some(_) => Err(Error::new(format!("cannot read {name}: it is not UTF-8 or UTF-16 text"))),
+    }
+}
+
+impl Trees<'_> {
+    /// `None` if the tree has no config.
+    fn config(&self, tree: &Tree, path: &RepoPath) -> Result<Option<Config>> {
+        self.read(tree, path)?.map(|source| parse(path.as_str(), &source)).transpose()
+    }
+
+    /// As `config`, for an earlier tree, where one that does not parse had no effect.
+    pub(in crate::workspace) fn earlier_config(&self, tree: &Tree, path: &RepoPath) -> Result<Option<Config>> {
+        Ok(self.read(tree, path)?.map(|source| parse(path.as_str(), &source).unwrap_or_default()))
+    }
+
+    pub(in crate::workspace) fn policy(&self, view: &View, request: &Request) -> Result<Policy> {
+        let path = request.config.as_ref().map_or(Some(Config::path()), |file| self.workspace.relative(file));
+        let now = match (&request.config, &view.now) {
+            (Some(file), _) => Some(named_config(file)?),
+            // A config that is not staged, or that git ignores, still applies to a commit.
+            (None, Tree::Index)
+                if self
+                    .entry(&Tree::Index, &Config::path())?
+                    .is_none_or(|entry| entry.is_intended || entry.is_link) =>
+            {
+                self.config(&Tree::Disk, &Config::path())?
+            }
+            (None, tree) => self.config(tree, &Config::path())?,
+        };
+        let Some((path, base)) = path.clone().zip(view.parents.first()) else {
+            return Ok(Policy::new(&path.unwrap_or_else(Config::path), now.unwrap_or_default(), None)
+                .selecting(request.selection.clone()));
+        };
+        let mut before = self.earlier_config(&Tree::Commit(*base), &path)?;
+        if before.is_none() && now.is_some() && request.config.is_none() && !self.is_personal(&view.now, &path)? {
+            before = Some(Config::default());
         }
+        Ok(Policy::new(&path, now.unwrap_or_default(), before).selecting(request.selection.clone()))
     }
 
-    /// The config of an earlier commit. One that does not parse had no effect.
-    pub(in crate::workspace) fn config_at(&self, commit: ObjectId, path: &str) -> Result<Option<Config>> {
-        Ok(self.file_at(commit, path)?.map(|source| Config::parse(path, &source.text).unwrap_or_default()))
+    /// A config that git ignores is a person's own choice, like one named on the command line, and no part of a change.
+    fn is_personal(&self, tree: &Tree, path: &RepoPath) -> Result<bool> {
+        Ok(self.entry(tree, path)?.is_none() && self.ignored(&[path])?[0])
     }
+}
+
+fn named_config(file: &Path) -> Result<Config> {
+    let bytes = std::fs::read(file).context(|| format!("cannot read {}", file.display()))?;
+    parse(&file.display().to_string(), &Source::decode(bytes))
 }
 
 impl Workspace {
     /// The config on disk, with no earlier one to compare.
     pub fn present_policy(&self, request: &Request) -> Result<Policy> {
-        self.policy(&View { now: Side::Disk, parents: Vec::new(), ancestor: None }, None, request)
+        self.policy(&View::alone(Tree::Disk), request)
     }
 
-    pub(in crate::workspace) fn policy(
-        &self,
-        view: &View,
-        index: Option<&gix::index::File>,
-        request: &Request,
-    ) -> Result<Policy> {
-        let inside = request.config.as_ref().map_or(Some(CONFIG_PATH.to_owned()), |path| self.relative(path));
-        let path =
-            inside.clone().or(request.config.as_ref().map(|path| path.display().to_string())).unwrap_or_default();
-        let staged = index.and_then(|index| index.entry_by_path(path.as_str().into())).filter(|entry| {
-            !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD)
-                && entry.mode != gix::index::entry::Mode::SYMLINK
-        });
-        let source = match (&self.git, view.now, staged, &request.config) {
-            (_, _, _, Some(file)) => {
-                Some(Source::decode(std::fs::read(file).context(|| format!("cannot read {}", file.display()))?))
-            }
-            (Some(git), Side::Commit(id), ..) => git.file_at(id, &path)?,
-            (Some(git), Side::Index, Some(entry), _) => Some(git.blob(entry.id)?),
-            _ => self.read_text(&path)?,
-        };
-        if source.as_ref().is_some_and(|source| source.defect.is_some()) {
-            return Err(Error::new(format!("cannot read {path}: it is not UTF-8 or UTF-16 text")));
-        }
-        let now = source.as_ref().map(|source| Config::parse(&path, &source.text)).transpose()?.unwrap_or_default();
-        let before = match (&self.git, view.parents.first(), inside) {
-            (Some(git), Some(base), Some(_)) => {
-                // A config that is named on the command line, or that git ignores, is a person's own choice and no part of the change.
-                let is_personal = || {
-                    request.config.is_some()
-                        || (source.is_some()
-                            && staged.is_none()
-                            && index.is_some_and(|index| git.ignored(index, &[&path]).is_ok_and(|ignored| ignored[0])))
-                };
-                git.config_at(*base, &path)?.or_else(|| (!is_personal()).then(Config::default))
-            }
-            _ => None,
-        };
-        Ok(Policy::new(&path, now, before).selecting(request.selection.clone()))
+    pub fn policy(&self, view: &View, request: &Request) -> Result<Policy> {
+        Trees::new(self).policy(view, request)
     }
 }

@@ -1,0 +1,72 @@
+//! What an operation did. The command line, the guard and the MCP server each put it into words.
+
+use crate::path::RepoPath;
+use crate::profiles::Profile;
+use crate::secrets::Masked;
+
+#[derive(Debug)]
+pub(crate) enum Action {
+    Created(RepoPath),
+    Updated(RepoPath),
+    Deleted(RepoPath),
+    /// It was there already.
+    Kept(RepoPath),
+    KeptBridge(RepoPath),
+    /// A bridge that git does not have was copied here before it was replaced.
+    CopiedAside(RepoPath),
+    Archived {
+        path: RepoPath,
+        copy: RepoPath,
+    },
+    AlreadyArchived {
+        path: RepoPath,
+        copy: RepoPath,
+    },
+    Rotated {
+        archive: RepoPath,
+        entries: usize,
+        was_redacted: bool,
+    },
+    NothingToRotate {
+        path: RepoPath,
+        entries: usize,
+    },
+    /// With each fix's title, and how often it was applied.
+    Fixed {
+        path: RepoPath,
+        fixes: Vec<(Masked, usize)>,
+        is_copy: bool,
+    },
+    AddedInstructions(RepoPath),
+    KeptInstructions(RepoPath),
+    RemovedInstructions(RepoPath),
+    AddedAgentHooks(&'static Profile),
+    KeptAgentHooks(&'static Profile),
+    RemovedAgentHooks(&'static Profile),
+    RegisteredServer(&'static Profile),
+    RemovedServer(&'static Profile),
+    InstalledGitHooks {
+        folder: String,
+    },
+    /// The user's own hook now has another name, and ours runs it.
+    MovedGitHook {
+        name: &'static str,
+        new_name: String,
+        may_use_its_name: bool,
+    },
+    RemovedGitHook {
+        name: &'static str,
+        put_theirs_back: bool,
+    },
+    /// Nothing was installed, since the manager would overwrite our hooks or we its own.
+    LeftHooksTo(HookManager),
+    RegisteredMergeDriver,
+    RemovedMergeDriver,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HookManager {
+    Husky,
+    Lefthook,
+    PreCommit,
+}

@@ -1,0 +1,50 @@
+//! The paths that exist, now or before the change, as evidence for each other.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use foldhash::HashMap;
+
+use crate::convention::{Case, Evidence, Pattern};
+use crate::path::RepoPath;
+
+pub(crate) struct KnownPaths {
+    by_folded: BTreeMap<RepoPath, RepoPath>,
+    /// By home and pattern. All the files of a folder ask the same questions.
+    answers: RefCell<HashMap<(RepoPath, String), bool>>,
+}
+
+impl KnownPaths {
+    pub fn new(paths: impl IntoIterator<Item = RepoPath>) -> Self {
+        Self { by_folded: paths.into_iter().map(|path| (path.folded(), path)).collect(), answers: RefCell::default() }
+    }
+
+    fn starting_with(&self, prefix: String) -> impl Iterator<Item = &RepoPath> {
+        let prefix = prefix.to_ascii_lowercase();
+        let rest = self.by_folded.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        rest.take_while(move |(folded, _)| folded.as_str().starts_with(&prefix)).map(|(_, path)| path)
+    }
+
+    fn has(&self, home: &RepoPath, pattern: &Pattern) -> bool {
+        if pattern.fixed_path().is_some_and(|path| self.by_folded.contains_key(&home.join(path).folded())) {
+            return true;
+        }
+        *self.answers.borrow_mut().entry((home.clone(), pattern.text.clone())).or_insert_with(|| {
+            let prefix = home.prefix();
+            let mut near = self.starting_with(format!("{prefix}{}", pattern.fixed_start()));
+            near.any(|path| pattern.covers(&path.as_str()[prefix.len()..], Case::Ignored))
+        })
+    }
+
+    /// Whether the files that `evidence` wants in `home` exist.
+    pub fn support(&self, evidence: &Evidence, home: &RepoPath) -> bool {
+        evidence.beside.including().all(|pattern| self.has(home, pattern))
+    }
+
+    /// The other files in the folder of `path`.
+    pub fn beside<'a>(&'a self, path: &'a RepoPath) -> impl Iterator<Item = &'a RepoPath> {
+        let folder = path.folder();
+        self.starting_with(folder.prefix()).filter(move |other| *other != path && other.folder() == folder)
+    }
+}

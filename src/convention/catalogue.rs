@@ -1,0 +1,86 @@
+//! A set of conventions, indexed so that a path which none of them names costs next to nothing.
+
+use std::sync::Arc;
+
+use super::class::is_archive_name;
+use super::pattern::{Case, Pattern};
+use super::schema::{Convention, FileSpec};
+use crate::path::RepoPath;
+
+/// A pattern, and the position of its description. Patterns of evidence have none.
+type Indexed = (Pattern, Option<usize>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Catalogue {
+    /// Without their files.
+    pub conventions: Vec<Convention>,
+    /// A later one wins over an earlier one.
+    pub specs: Vec<Arc<FileSpec>>,
+    /// The patterns that have a fixed part, with that part, by its length.
+    by_part: Vec<Vec<(String, Indexed)>>,
+    others: Vec<Indexed>,
+}
+
+impl Catalogue {
+    pub fn new(mut conventions: Vec<Convention>) -> Self {
+        conventions.sort_by_key(|convention| convention.priority);
+        let mut specs = Vec::new();
+        for Convention { name, files, .. } in &mut conventions {
+            specs.extend(files.drain(..).map(|spec| Arc::new(FileSpec { convention: name.clone(), ..spec })));
+        }
+        specs.sort_by_key(|spec| !spec.fallback);
+        let mut catalogue = Self { conventions, ..Self::default() };
+        for (at, spec) in specs.iter().enumerate() {
+            let needs_naming = !spec.when.is_empty() && spec.when.iter().all(|evidence| evidence.named);
+            if !needs_naming {
+                spec.path.including().for_each(|pattern| catalogue.index(pattern.clone(), Some(at)));
+            }
+            let markers = spec.when.iter().flat_map(|evidence| evidence.beside.including());
+            markers.for_each(|pattern| catalogue.index(pattern.floating(), None));
+        }
+        Self { specs, ..catalogue }
+    }
+
+    fn index(&mut self, pattern: Pattern, spec: Option<usize>) {
+        let Some(part) = pattern.fixed_part().map(str::to_owned) else { return self.others.push((pattern, spec)) };
+        self.by_part.resize_with(self.by_part.len().max(part.len() + 1), Vec::new);
+        let bucket = &mut self.by_part[part.len()];
+        if spec.is_some() || !bucket.iter().any(|(_, (known, _))| known.is_floating() && known.glob() == pattern.glob())
+        {
+            bucket.push((part, (pattern, spec)));
+        }
+    }
+
+    fn matching<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Indexed> {
+        let with_part = |part: &'a str| {
+            let bucket = self.by_part.get(part.len()).into_iter().flatten();
+            bucket.filter(move |(fixed, _)| fixed.eq_ignore_ascii_case(part)).map(|(_, indexed)| indexed)
+        };
+        let candidates = path.split('/').flat_map(with_part).chain(&self.others);
+        candidates.filter(move |(pattern, _)| pattern.homes(path, Case::Ignored).next().is_some())
+    }
+
+    /// Whether the path alone leaves it possible that this is memory, or evidence for it. It runs on every tracked path.
+    pub fn may_match(&self, path: &str) -> bool {
+        is_archive_name(path) || self.matching(path).next().is_some()
+    }
+
+    /// The descriptions with a pattern for `path`, the one that wins first.
+    pub fn candidates(&self, path: &RepoPath) -> Vec<&Arc<FileSpec>> {
+        let mut positions: Vec<usize> = self.matching(path.as_str()).filter_map(|(_, spec)| *spec).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        positions.into_iter().rev().map(|at| &self.specs[at]).collect()
+    }
+
+    /// The folders in which a pattern matches `path`. Its convention's other files are to be expected there.
+    pub fn homes<'a>(&'a self, path: &'a RepoPath) -> impl Iterator<Item = &'a str> {
+        self.matching(path.as_str()).flat_map(|(pattern, _)| pattern.homes(path.as_str(), Case::Ignored))
+    }
+
+    /// Every pattern, with its description unless it is one of evidence.
+    pub fn patterns(&self) -> impl Iterator<Item = (&Pattern, Option<&FileSpec>)> {
+        let all = self.by_part.iter().flatten().map(|(_, indexed)| indexed).chain(&self.others);
+        all.map(|(pattern, spec)| (pattern, spec.map(|at| &*self.specs[at])))
+    }
+}

@@ -1,0 +1,15 @@
+//! Conventions as data: which paths hold memory, and what each file is held to.
+
+pub(crate) mod builtin;
+mod catalogue;
+mod class;
+mod pattern;
+mod schema;
+
+pub(crate) use catalogue::Catalogue;
+pub(crate) use class::{Class, archive_of, logs_archived_in};
+pub(crate) use pattern::{Case, Pattern, Patterns};
+pub(crate) use schema::{
+    Convention, Direction, Entries, EntryStyle, Evidence, FileSpec, Format, FreeStatus, Kind, LogPolicy, NamedBy, Noun,
+    Role, Shape, TaskLayout,
+};

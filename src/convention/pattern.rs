@@ -1,0 +1,248 @@
+//! Path patterns, read as `.gitignore` reads them, with `{a,b}` besides.
+
+use std::borrow::Cow;
+
+use gix::glob::pattern::Mode;
+use gix::glob::wildmatch;
+use globset::{GlobBuilder, GlobMatcher};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+
+use crate::path::RepoPath;
+
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Case {
+    #[default]
+    Ignored,
+    Exact,
+}
+
+/// A pattern is read in a *home*: the root, or any folder if it is a bare name or starts with `**/`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern {
+    pub text: String,
+    /// What is left to match in the home.
+    glob: String,
+    is_negated: bool,
+    is_floating: bool,
+    is_for_folders: bool,
+    /// Git has no `{a,b}`, so such a pattern is compiled, once for each `Case`.
+    alternatives: Option<Box<[GlobMatcher; 2]>>,
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let (sign, rest) = text.split_at(usize::from(text.starts_with('!')));
+        let rooted = rest.strip_prefix("./").map(|rest| format!("{sign}/{rest}"));
+        // A pattern that git takes for a blank line or a comment matches only itself.
+        let (glob, mode) = gix::glob::Pattern::from_bytes(rooted.as_ref().unwrap_or(&text).as_bytes())
+            .map_or((text.clone(), Mode::NO_SUB_DIR), |pattern| (pattern.text.to_string(), pattern.mode));
+        let is_floating =
+            glob.starts_with("**/") || (mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE));
+        let glob = glob.trim_start_matches("**/").to_owned();
+        let compile = |case: Case| {
+            let builder =
+                GlobBuilder::new(&glob).literal_separator(true).case_insensitive(case == Case::Ignored).build();
+            builder.map_err(|error| error.to_string())
+        };
+        if glob.contains('[') {
+            // Git lets a malformed class match nothing, in silence.
+            compile(Case::Exact)?;
+        }
+        let alternatives = match glob.contains('{') {
+            true => Some(Box::new([compile(Case::Ignored)?, compile(Case::Exact)?].map(|glob| glob.compile_matcher()))),
+            false => None,
+        };
+        Ok(Self {
+            glob,
+            is_negated: mode.contains(Mode::NEGATIVE),
+            is_floating,
+            is_for_folders: mode.contains(Mode::MUST_BE_DIR),
+            alternatives,
+            text,
+        })
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+fn glob_matches(glob: &str, text: &str, case: Case) -> bool {
+    let case = if case == Case::Ignored { wildmatch::Mode::IGNORE_CASE } else { wildmatch::Mode::empty() };
+    wildmatch(glob.into(), text.into(), wildmatch::Mode::NO_MATCH_SLASH_LITERAL | case)
+}
+
+impl Pattern {
+    /// The same pattern in any folder.
+    pub fn floating(&self) -> Self {
+        Self { is_floating: true, ..self.clone() }
+    }
+
+    pub fn is_floating(&self) -> bool {
+        self.is_floating
+    }
+
+    /// Whether it matches `rest`, which is a path from the home, or a folder above it.
+    pub fn covers(&self, rest: &str, case: Case) -> bool {
+        let folders = rest.match_indices('/').map(|(end, _)| &rest[..end]);
+        folders.chain((!self.is_for_folders).then_some(rest)).any(|part| match &self.alternatives {
+            Some(matchers) => matchers[case as usize].is_match(part),
+            None => glob_matches(&self.glob, part, case),
+        })
+    }
+
+    /// The homes in which it matches `path`, outermost first.
+    pub fn homes<'a>(&self, path: &'a str, case: Case) -> impl Iterator<Item = &'a str> {
+        let inner =
+            path.match_indices('/').map(|(end, _)| (&path[..end], &path[end + 1..])).filter(|_| self.is_floating);
+        std::iter::once(("", path)).chain(inner).filter(move |(_, rest)| self.covers(rest, case)).map(|(home, _)| home)
+    }
+
+    /// Whether a file under `folder`, which is a path from the home, could match.
+    pub fn reaches_into(&self, folder: &str) -> bool {
+        let mut parts = folder.split('/');
+        for glob in self.glob.split('/') {
+            match parts.next() {
+                Some(part) if glob != "**" && !glob.contains('{') => {
+                    if !glob_matches(glob, part, Case::Ignored) {
+                        return false;
+                    }
+                }
+                _ => return true,
+            }
+        }
+        true
+    }
+
+    /// A name that every matching path has as one of its parts.
+    pub fn fixed_part(&self) -> Option<&str> {
+        let before_alternatives = self.glob.split_inclusive('{').next().unwrap_or_default();
+        before_alternatives.rsplit('/').find(|part| !part.contains(WILDCARDS))
+    }
+
+    /// The text before the first wildcard.
+    pub fn fixed_start(&self) -> &str {
+        self.glob.split(WILDCARDS).next().unwrap_or_default()
+    }
+
+    /// The innermost folder that holds every match, from the home.
+    pub fn fixed_folder(&self) -> &str {
+        self.fixed_start().rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// The one path that it names, from the home.
+    pub fn fixed_path(&self) -> Option<&str> {
+        Some(self.glob.as_str()).filter(|glob| !glob.contains(WILDCARDS))
+    }
+
+    /// As it reads from the home.
+    pub fn glob(&self) -> &str {
+        &self.glob
+    }
+}
+
+/// One pattern or a list. The last that matches decides, and one that starts with `!` decides against.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Patterns(Vec<Pattern>);
+
+impl Patterns {
+    pub fn including(&self) -> impl Iterator<Item = &Pattern> {
+        self.0.iter().filter(|pattern| !pattern.is_negated)
+    }
+
+    /// The pattern that includes `path`.
+    pub fn find(&self, path: &RepoPath, case: Case) -> Option<&Pattern> {
+        let last = self.0.iter().rfind(|pattern| pattern.homes(path.as_str(), case).next().is_some());
+        last.filter(|pattern| !pattern.is_negated)
+    }
+
+    pub fn matches(&self, path: &RepoPath) -> bool {
+        self.find(path, Case::Exact).is_some()
+    }
+}
+
+impl<'de> Deserialize<'de> for Patterns {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrMany;
+
+        impl<'de> de::Visitor<'de> for OneOrMany {
+            type Value = Patterns;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a path pattern, or a list of them")
+            }
+
+            fn visit_unit<E: de::Error>(self) -> Result<Patterns, E> {
+                Ok(Patterns::default())
+            }
+
+            fn visit_u64<E: de::Error>(self, name: u64) -> Result<Patterns, E> {
+                self.visit_str(&name.to_string())
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Patterns, E> {
+                Ok(Patterns(vec![Pattern::try_from(text.to_owned()).map_err(E::custom)?]))
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Patterns, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Patterns)
+            }
+        }
+
+        deserializer.deserialize_any(OneOrMany)
+    }
+}
+
+impl JsonSchema for Patterns {
+    fn schema_name() -> Cow<'static, str> {
+        "Patterns".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "array"], "items": {"type": "string"}})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matching<'a>(patterns: &str, paths: &[&'a str]) -> Vec<&'a str> {
+        let patterns: Patterns = serde_yaml::from_str(patterns).unwrap();
+        paths.iter().copied().filter(|path| patterns.matches(&RepoPath::ROOT.join(path))).collect()
+    }
+
+    #[test]
+    fn patterns_read_as_in_gitignore() {
+        let paths = ["log.md", "docs/log.md", "docs/old/a.txt", "app/docs/log.md", "LOG.md"];
+        assert_eq!(matching("log.md", &paths), ["log.md", "docs/log.md", "app/docs/log.md"]);
+        assert_eq!(matching("[/log.md]", &paths), matching("[./log.md]", &paths));
+        assert_eq!(matching("[/log.md, docs/old/]", &paths), ["log.md", "docs/old/a.txt"]);
+        assert_eq!(matching("['docs/**', '!docs/log.md']", &paths), ["docs/old/a.txt"]);
+        assert_eq!(matching("['docs/*.md']", &paths), ["docs/log.md"]);
+        assert_eq!(matching("['{docs/old,app}/**/*.{txt,md}']", &paths), ["docs/old/a.txt", "app/docs/log.md"]);
+    }
+
+    #[test]
+    fn a_home_is_what_a_floating_pattern_skips() {
+        let pattern = Pattern::try_from("**/wiki/**/*.md".to_owned()).unwrap();
+        assert_eq!(pattern.homes("a/Wiki/wiki/b.md", Case::Ignored).collect::<Vec<_>>(), ["a", "a/Wiki"]);
+        assert_eq!((pattern.fixed_part(), pattern.fixed_folder()), (Some("wiki"), "wiki"));
+    }
+
+    #[test]
+    fn only_the_folders_that_a_pattern_names_are_entered() {
+        let pattern = Pattern::try_from("specs/*/tasks.md".to_owned()).unwrap();
+        let entered = ["Specs", "specs/a", "specs/a/b", "src"].map(|folder| pattern.reaches_into(folder));
+        assert_eq!(entered, [true, true, false, false]);
+    }
+}

@@ -1,0 +1,256 @@
+//! Merges two versions of a log entry by entry.
+
+use foldhash::{HashMap, HashSet};
+use similar::{DiffableStr, TextMerge};
+
+use super::compare::{Fate, Numbers, compare};
+use crate::convention::{Class, Direction, Format};
+use crate::model::Document;
+use crate::model::log::{Block, Log, Part};
+use crate::source::gap_before;
+
+pub(crate) struct Merged {
+    pub text: String,
+    pub conflicts: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub marker_size: usize,
+    /// The order for a log whose entries do not show one.
+    pub direction: Direction,
+}
+
+/// What becomes of lines that both sides added at one place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Insertions {
+    /// All are kept, ours first.
+    Join,
+    Conflict,
+}
+
+/// A three-way merge of lines.
+fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, insertions: Insertions) -> Merged {
+    let merge = TextMerge::from_lines(base, ours, theirs);
+    let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(DiffableStr::tokenize_lines);
+    let mut merged = Merged { text: String::new(), conflicts: 0 };
+    for region in merge.regions() {
+        let part = |lines: &[&str], range: std::ops::Range<usize>| lines.get(range).unwrap_or_default().concat();
+        let (was, ours, theirs) = (
+            part(&base_lines, region.base_range()),
+            part(&our_lines, region.ours_range()),
+            part(&their_lines, region.theirs_range()),
+        );
+        let ended = |side: &str| format!("{side}{}", gap_before(side, side.len(), false));
+        merged.text += &match region.is_conflict() {
+            false => {
+                if ours == was {
+                    theirs
+                } else {
+                    ours
+                }
+            }
+            true if insertions == Insertions::Join && was.is_empty() => ended(&ours) + &theirs,
+            true => {
+                merged.conflicts += 1;
+                let [open, middle, close] = ["<", "=", ">"].map(|mark| mark.repeat(marker_size));
+                format!("{open} ours\n{}{middle}\n{}{close} theirs\n", ended(&ours), ended(&theirs))
+            }
+        };
+    }
+    merged
+}
+
+/// Merges the base, our and their version of a file. What is no log after all is merged by lines.
+pub(crate) fn merge_file(versions: [&Document; 3], class: &Class, marker_size: usize) -> Merged {
+    match versions.map(|document| Log::read(document, class).filter(|_| class.is_log() && class.format != Format::Json))
+    {
+        [Some(base), Some(ours), Some(theirs)] => {
+            merge(&base, &ours, &theirs, Style { marker_size, direction: base.policy.order })
+        }
+        _ => merge_lines(versions[0].text(), versions[1].text(), versions[2].text(), marker_size, Insertions::Conflict),
+    }
+}
+
+/// For each block of `base`, the block of `side` that it became. Standing sections are followed by their title.
+fn follow(base: &Log, side: &Log) -> Vec<Option<usize>> {
+    let found = |fate| if let Fate::Removed { remnant } = fate { remnant } else { fate.block() };
+    let mut taken = vec![false; side.blocks.len()];
+    let mut became: Vec<Option<usize>> = compare(base, side, Numbers::Fixed)
+        .into_iter()
+        .map(|fate| found(fate).filter(|at| !std::mem::replace(&mut taken[*at], true)))
+        .collect();
+    let key = |log: &Log, at: usize| if at == 0 { String::new() } else { log.text()[log.blocks[at].title].to_owned() };
+    let mut standing: HashMap<String, usize> = (0..taken.len())
+        .filter(|at| !taken[*at] && side.blocks[*at].part == Part::Standing)
+        .map(|at| (key(side, at), at))
+        .collect();
+    for (at, became) in
+        became.iter_mut().enumerate().filter(|(at, became)| became.is_none() && base.blocks[*at].part == Part::Standing)
+    {
+        *became = standing.remove(&key(base, at));
+    }
+    became
+}
+
+/// A block of the result.
+struct Piece {
+    block: Block,
+    /// Ends in a line end.
+    content: String,
+    /// The blank lines after it.
+    gap: String,
+    /// Its index in our log and in theirs.
+    origin: [Option<usize>; 2],
+}
+
+fn piece(log: &Log, at: usize, origin: [Option<usize>; 2]) -> Piece {
+    let (block, end) = (log.blocks[at], log.content_end(at));
+    let content = &log.text()[block.span.start..end];
+    Piece {
+        block,
+        content: format!("{content}{}", gap_before(content, content.len(), false)),
+        gap: log.text()[end..block.span.end].to_owned(),
+        origin,
+    }
+}
+
+/// Without a `base`, every block of either side is kept. The logs must have LF line ends.
+pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merged {
+    let (to_ours, to_theirs) = (follow(base, ours), follow(base, theirs));
+    let mut our_pieces: Vec<Option<Piece>> =
+        (0..ours.blocks.len()).map(|at| Some(piece(ours, at, [Some(at), None]))).collect();
+    let mut their_pieces: Vec<Option<Piece>> =
+        (0..theirs.blocks.len()).map(|at| Some(piece(theirs, at, [None, Some(at)]))).collect();
+    // For each of their blocks, the block of ours that is the same one.
+    let mut twin: Vec<Option<usize>> = vec![None; theirs.blocks.len()];
+    let mut is_shared = vec![false; ours.blocks.len()];
+    let (our_growth, their_growth) = (grown_groups(ours, &to_ours), grown_groups(theirs, &to_theirs));
+    let mut conflicts = 0;
+    for at in 0..base.blocks.len() {
+        let was = piece(base, at, [None, None]).content;
+        let mine = to_ours[at].and_then(|at| our_pieces[at].take());
+        let other = to_theirs[at].and_then(|at| their_pieces[at].take());
+        let [a, b] = [&mine, &other].map(|side| side.as_ref().map_or("", |piece| &piece.content));
+        // A heading that one side rotated away stays if the other side wrote under it.
+        let is_needed =
+            to_ours[at].is_some_and(|at| our_growth[at]) || to_theirs[at].is_some_and(|at| their_growth[at]);
+        let merged = if is_needed && (a.is_empty() || b.is_empty()) {
+            Merged { text: [a, b].concat(), conflicts: 0 }
+        } else if a == was || a == b {
+            Merged { text: b.to_owned(), conflicts: 0 }
+        } else if b == was {
+            Merged { text: a.to_owned(), conflicts: 0 }
+        } else {
+            merge_lines(&was, a, b, style.marker_size, Insertions::Join)
+        };
+        conflicts += merged.conflicts;
+        if let (Some(mine), Some(other)) = (to_ours[at], to_theirs[at]) {
+            (twin[other], is_shared[mine]) = (Some(mine), true);
+        }
+        let (slot, kept) = match (to_ours[at], to_theirs[at]) {
+            (Some(at), _) => (&mut our_pieces[at], mine),
+            (None, Some(at)) => (&mut their_pieces[at], other),
+            (None, None) => continue,
+        };
+        *slot = kept.filter(|_| !merged.text.is_empty()).map(|piece| Piece {
+            content: merged.text,
+            origin: [to_ours[at], to_theirs[at]],
+            ..piece
+        });
+    }
+    // What both sides added alike, such as a day's heading or a cherry-picked entry, appears once.
+    let [our_keys, their_keys] = [ours, theirs].map(keys);
+    let mut added: HashMap<(&str, &str), Vec<usize>> = HashMap::default();
+    for at in (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some()) {
+        added.entry(our_keys[at]).or_default().push(at);
+    }
+    let mut after: HashMap<Option<usize>, Vec<Piece>> = HashMap::default();
+    let mut anchor = None;
+    for (at, piece) in their_pieces.into_iter().enumerate() {
+        let same = twin[at].or_else(|| piece.as_ref().and_then(|_| added.get_mut(&their_keys[at])?.pop()));
+        match same {
+            Some(mine) => (anchor, is_shared[mine]) = (Some(mine), true),
+            None => after.entry(anchor).or_default().extend(piece),
+        }
+    }
+    let direction = base.direction().or(ours.direction()).or(theirs.direction()).unwrap_or(style.direction);
+    let (mut result, mut only_ours, mut anchor) = (Vec::new(), Vec::new(), None);
+    for (at, piece) in our_pieces.into_iter().enumerate() {
+        if is_shared[at] {
+            interleave(
+                std::mem::take(&mut only_ours),
+                after.remove(&anchor).unwrap_or_default(),
+                direction,
+                &mut result,
+            );
+            result.extend(piece);
+            anchor = Some(at);
+        } else {
+            only_ours.extend(piece);
+        }
+    }
+    interleave(only_ours, after.remove(&anchor).unwrap_or_default(), direction, &mut result);
+    Merged { text: join(&result), conflicts }
+}
+
+/// Each block's text with its group's heading, since an equal bullet under another date is another entry.
+fn keys<'a>(log: &'a Log) -> Vec<(&'a str, &'a str)> {
+    let mut group = "";
+    let key = |at: usize| {
+        if !log.blocks[at].is_grouped {
+            group = log.content(at);
+        }
+        (group, log.content(at))
+    };
+    (0..log.blocks.len()).map(key).collect()
+}
+
+/// For each block of `side`, whether it heads a group to which that side added an entry.
+fn grown_groups(side: &Log, from_base: &[Option<usize>]) -> Vec<bool> {
+    let old: HashSet<usize> = from_base.iter().flatten().copied().collect();
+    let mut has_grown = vec![false; side.blocks.len()];
+    for unit in side.units().into_iter().filter(|unit| side.blocks[unit.start].part == Part::Group) {
+        has_grown[unit.start] = unit.clone().any(|at| !old.contains(&at));
+    }
+    has_grown
+}
+
+/// Orders what each side added at one place by date. Entries for the group above come first, and a group stays whole.
+fn interleave(ours: Vec<Piece>, theirs: Vec<Piece>, direction: Direction, result: &mut Vec<Piece>) {
+    let mut sides = [ours, theirs].map(|side| side.into_iter().peekable());
+    loop {
+        for side in &mut sides {
+            result.extend(std::iter::from_fn(|| {
+                side.next_if(|piece| piece.block.is_grouped || piece.block.part == Part::Aside)
+            }));
+        }
+        let [ours, theirs] = &mut sides;
+        let take_theirs = match (ours.peek(), theirs.peek()) {
+            (None, None) => return,
+            (Some(a), Some(b)) if b.block.part == Part::Standing => a.block.part != Part::Standing,
+            (Some(a), Some(b)) => {
+                b.block.order(&a.block).is_some_and(|order| order.is_gt() == (direction == Direction::NewestFirst))
+            }
+            (ours, _) => ours.is_none(),
+        };
+        result.extend(if take_theirs { theirs.next() } else { ours.next() });
+    }
+}
+
+fn join(pieces: &[Piece]) -> String {
+    let mut text = String::new();
+    for (at, piece) in pieces.iter().enumerate() {
+        text.push_str(&piece.content);
+        let Some(next) = pieces.get(at + 1) else { break };
+        // The gap is that of our version, if we have one, so only our next block can vouch for it.
+        let gap_side = usize::from(piece.origin[0].is_none());
+        let follows_in = |side: usize| piece.origin[side].is_some_and(|above| Some(above + 1) == next.origin[side]);
+        text.push_str(match (next.block.has_heading, piece.block.part) {
+            (true, _) if piece.gap.is_empty() && !follows_in(0) && !follows_in(1) && !piece.content.is_empty() => "\n",
+            (false, Part::Entry) if !follows_in(gap_side) => "",
+            _ => &piece.gap,
+        });
+    }
+    text
+}

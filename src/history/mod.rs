@@ -1,0 +1,13 @@
+//! Follows a log's entries from one version to the next, and puts them back or merges them.
+
+mod change;
+mod compare;
+mod index;
+pub(crate) mod merge;
+mod pool;
+mod restore;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use change::{Comparison, LogChange};
+pub(crate) use compare::{Fate, Numbers, compare, is_kept_in};

@@ -1,0 +1,21 @@
+//! Cuts a log into entries: one segmenter for each way to write them.
+//!
+//! Prose is read by lines, not as Markdown: many logs are plain text, and a fence left open must not hide entries.
+//! `headings` and `banners` find titles, and `sections` decides which of those start entries. `bullets` and `table`
+//! then cut up what is left.
+
+mod banners;
+mod bullets;
+mod headings;
+pub(crate) mod json;
+pub(super) mod json_lines;
+mod marker;
+mod prose;
+mod sections;
+mod table;
+#[cfg(test)]
+mod tests;
+pub(crate) mod vocabulary;
+
+pub(super) use prose::list;
+pub(crate) use prose::{Segments, prose};

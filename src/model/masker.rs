@@ -1,0 +1,42 @@
+//! Masks the versions of one file together. An edit can remove the words that showed a value to be a secret.
+
+use std::cell::OnceCell;
+
+use super::document::Document;
+use crate::secrets::{self, Echoes, Masked, Scanner, Secret};
+use crate::source::Span;
+
+pub(crate) struct Masker<'a> {
+    scanner: &'a Scanner,
+    echoes: Echoes,
+    /// Each version, with the places to hide in it.
+    versions: Vec<(&'a Document, OnceCell<Vec<Secret>>)>,
+}
+
+impl<'a> Masker<'a> {
+    pub fn new(first: &'a Document, others: impl IntoIterator<Item = &'a Document>) -> Self {
+        let versions: Vec<_> = std::iter::once(first).chain(others).map(|version| (version, OnceCell::new())).collect();
+        let echoes = Echoes::of(versions.iter().flat_map(|(version, _)| version.secret_values()));
+        Self { scanner: first.scanner(), echoes, versions }
+    }
+
+    /// Text that may quote the file.
+    pub fn text(&self, text: &str) -> Masked {
+        Masked::hiding(text, Span::whole(text), &self.echoes.added_to(&self.scanner.scan(text), text))
+    }
+
+    fn masks<'s>(&'s self, document: &'s Document) -> &'s [Secret] {
+        let known = self.versions.iter().find(|(version, _)| std::ptr::eq(*version, document));
+        let (_, masks) = known.expect("only the versions that a masker was made from are shown");
+        masks.get_or_init(|| self.echoes.added_to(document.secrets(), document.text()))
+    }
+
+    /// Part of one of the versions.
+    pub fn part(&self, document: &Document, span: Span) -> Masked {
+        Masked::hiding(document.text(), span, self.masks(document))
+    }
+
+    pub fn hides_any_of(&self, document: &Document, span: Span) -> bool {
+        !secrets::overlapping(self.masks(document), span).is_empty()
+    }
+}

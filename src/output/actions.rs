@@ -1,0 +1,112 @@
+//! What operations did, a line each.
+
+use crate::action::{Action, HookManager};
+use crate::error::{Error, Result};
+use crate::secrets::Masked;
+use crate::source::{count, printable};
+use crate::workflow::repair::Repaired;
+
+const HUSKY: &str = "husky owns this repository's hooks. Add these lines:
+
+  .husky/pre-commit        harness-lint hook pre-commit
+  .husky/pre-merge-commit  harness-lint hook pre-merge-commit
+  .husky/pre-push          harness-lint hook pre-push \"$@\"
+";
+const LEFTHOOK: &str = "lefthook owns this repository's hooks. Add these jobs to lefthook.yml:
+
+pre-commit:
+  jobs:
+    - {name: harness-lint, run: harness-lint hook pre-commit}
+pre-merge-commit:
+  jobs:
+    - {name: harness-lint, run: harness-lint hook pre-merge-commit}
+pre-push:
+  jobs:
+    - {name: harness-lint, run: 'harness-lint hook pre-push {1}', use_stdin: true}
+";
+const PRE_COMMIT: &str = "pre-commit owns this repository's hooks. Add this under `repos` in .pre-commit-config.yaml:
+
+  - repo: local
+    hooks:
+      - id: harness-lint
+        name: harness-lint
+        entry: harness-lint hook pre-commit
+        language: system
+        always_run: true
+        pass_filenames: false
+        stages: [pre-commit, pre-merge-commit]
+";
+
+pub(crate) fn actions(actions: &[Action]) -> String {
+    actions.iter().map(|action| line(action) + "\n").collect()
+}
+
+/// What was fixed. If a file could not be written, the run is an error that says so too.
+pub(crate) fn repairs(repaired: &Repaired) -> Result<String> {
+    let done = actions(&repaired.actions);
+    if repaired.failures.is_empty() {
+        return Ok(done);
+    }
+    let causes: Vec<String> = repaired.failures.iter().map(Error::to_string).collect();
+    let advice = "What could not be written is as it was. Remove the cause, and run the fix again.";
+    Err(Error::new(causes.join("; ")).help(done + advice))
+}
+
+fn fix_titles(fixes: &[(Masked, usize)]) -> String {
+    let title = |(title, times): &(Masked, usize)| {
+        if *times == 1 { title.to_string() } else { format!("{title} ({times} times)") }
+    };
+    fixes.iter().map(title).collect::<Vec<_>>().join("; ")
+}
+
+fn line(action: &Action) -> String {
+    match action {
+        Action::Created(path) => format!("Created {path}."),
+        Action::Updated(path) => format!("Updated {path}."),
+        Action::Deleted(path) => format!("Deleted {path}."),
+        Action::Kept(path) => format!("Kept the existing {path}."),
+        Action::KeptBridge(path) => {
+            format!("Kept the existing {path}. `harness-lint init bridge --replace` starts the next task.")
+        }
+        Action::CopiedAside(copy) => format!("The old bridge was not committed, so it was copied to {copy}."),
+        Action::Archived { path, copy } => format!("Archived {path} as {copy}."),
+        Action::AlreadyArchived { path, copy } => format!("{path} is already archived as {copy}."),
+        Action::Rotated { archive, entries, was_redacted } => {
+            let remark = if *was_redacted { ", with their secrets redacted" } else { "" };
+            format!("Moved {} to {archive}{remark}. Commit both files together.", count(*entries, "entry"))
+        }
+        Action::NothingToRotate { path, entries } => {
+            format!("{path} has {}; there is nothing to move.", count(*entries, "entry"))
+        }
+        Action::Fixed { path, fixes, is_copy: true } => format!("Created {path}: {}.", fix_titles(fixes)),
+        Action::Fixed { path, fixes, is_copy: false } => format!("Fixed {path}: {}.", fix_titles(fixes)),
+        Action::AddedInstructions(path) => format!("Added the standing instructions to {path}."),
+        Action::KeptInstructions(path) => format!("{path} already has the instructions."),
+        Action::RemovedInstructions(path) => format!("Removed the standing instructions from {path}."),
+        Action::AddedAgentHooks(agent) => {
+            let approval = agent.hooks.approval.map(|approval| format!(" {approval}")).unwrap_or_default();
+            format!("Added the hooks to {}.{approval}", agent.hooks.file)
+        }
+        Action::KeptAgentHooks(agent) => format!("{} already has the hooks.", agent.hooks.file),
+        Action::RemovedAgentHooks(agent) => format!("Removed the hooks from {}.", agent.hooks.file),
+        Action::RegisteredServer(agent) => format!("The MCP server is registered in {}.", agent.mcp_file),
+        Action::RemovedServer(agent) => format!("Removed the MCP server from {}.", agent.mcp_file),
+        Action::InstalledGitHooks { folder } => {
+            format!("Installed the pre-commit, pre-merge-commit and pre-push hooks in {}.", printable(folder))
+        }
+        Action::MovedGitHook { name, new_name, may_use_its_name } => {
+            let warning = "\nIf it decides what to do from its own file name, check that it still works.";
+            let warning = if *may_use_its_name { warning } else { "" };
+            format!("Your {name} hook is now {new_name}, and still runs first.{warning}")
+        }
+        Action::RemovedGitHook { name, put_theirs_back: true } => {
+            format!("Removed the {name} hook, and put yours back.")
+        }
+        Action::RemovedGitHook { name, put_theirs_back: false } => format!("Removed the {name} hook."),
+        Action::LeftHooksTo(HookManager::Husky) => HUSKY.to_owned(),
+        Action::LeftHooksTo(HookManager::Lefthook) => LEFTHOOK.to_owned(),
+        Action::LeftHooksTo(HookManager::PreCommit) => PRE_COMMIT.to_owned(),
+        Action::RegisteredMergeDriver => "Registered the merge driver for logs.".to_owned(),
+        Action::RemovedMergeDriver => "Removed the merge driver.".to_owned(),
+    }
+}

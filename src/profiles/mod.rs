@@ -1,0 +1,21 @@
+//! The coding agents, one file each: where they keep their settings, and how they talk to a hook.
+
+mod claude;
+mod codex;
+mod cursor;
+mod gemini;
+mod profile;
+
+pub(crate) use profile::{HookLayout, Profile, Replies};
+
+pub(crate) static ALL: &[&Profile] = &[&claude::PROFILE, &codex::PROFILE, &gemini::PROFILE, &cursor::PROFILE];
+
+pub(crate) fn named(name: &str) -> Option<&'static Profile> {
+    ALL.iter().copied().find(|profile| profile.name == name || profile.long_name == name)
+}
+
+/// "claude, codex, gemini or cursor".
+pub(crate) fn names() -> String {
+    let names: Vec<&str> = ALL.iter().map(|profile| profile.name).collect();
+    names.split_last().map(|(last, others)| format!("{} or {last}", others.join(", "))).unwrap_or_default()
+}

@@ -1,0 +1,142 @@
+//! One memory file, before and after a change.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::convention::Class;
+use crate::diagnostic::Version;
+use crate::model::allow::AllowComment;
+use crate::model::{Document, Masker};
+use crate::path::RepoPath;
+
+/// What is known of a file before the change.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Past {
+    /// The file in the base; in a merge, in each parent that has it. Empty for a new file.
+    pub parents: Vec<Arc<Document>>,
+    /// In a merge, the file at the merge base.
+    pub ancestor: Option<Arc<Document>>,
+    /// When the earlier version is an uncommitted one, the committed one. Going back to its words is no loss.
+    pub committed: Option<Arc<Document>>,
+    /// The path that it had in the base, if that was another.
+    pub renamed_from: Option<RepoPath>,
+    /// Why there is nothing to compare with. `None` if the base was read, whether or not it had the file.
+    pub gap: Option<&'static str>,
+    /// Git will never know the file, so it cannot be reported whether it is new.
+    pub is_unknown: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct File {
+    pub path: RepoPath,
+    pub class: Class,
+    /// `None` if the change deletes it.
+    pub now: Option<Arc<Document>>,
+    pub past: Past,
+    pub is_tracked: bool,
+    pub scope: Scope,
+}
+
+/// How much of a file is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Full,
+    /// This change excludes it, which cannot switch off history and secret rules.
+    Protected,
+    /// It is only there for the rules of other files to see.
+    Context,
+}
+
+impl Scope {
+    /// A change cannot free a file: where its config loosens or drops a class, the earlier one holds.
+    pub fn of(now: Option<Class>, earlier: Option<Class>) -> Option<(Class, Self)> {
+        match (now, earlier) {
+            (Some(class), Some(earlier)) if class.is_looser_than(&earlier) => Some((earlier, Self::Protected)),
+            (Some(class), _) => Some((class, Self::Full)),
+            (None, earlier) => Some((earlier?, Self::Protected)),
+        }
+    }
+}
+
+impl File {
+    /// A file with at most one earlier version.
+    pub fn new(path: &RepoPath, class: Class, before: Option<Arc<Document>>, now: Option<Arc<Document>>) -> Self {
+        Self {
+            path: path.clone(),
+            class,
+            now,
+            past: Past { parents: before.into_iter().collect(), ..Past::default() },
+            is_tracked: true,
+            scope: Scope::Full,
+        }
+    }
+
+    pub fn version(&self, version: Version) -> Option<&Arc<Document>> {
+        match version {
+            Version::Now => self.now.as_ref(),
+            Version::Before(parent) => self.past.parents.get(parent),
+        }
+    }
+
+    pub fn before(&self) -> Option<&Arc<Document>> {
+        self.past.parents.first()
+    }
+
+    /// Whether it is a saved version of another file.
+    pub fn is_archived_version(&self) -> bool {
+        self.class.is_frozen() && !self.class.is_immutable()
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.past.parents.is_empty() && !self.past.is_unknown
+    }
+
+    /// The earlier versions that differ from the present one.
+    pub fn changed_parents(&self) -> impl Iterator<Item = (Version, &Arc<Document>)> {
+        let parents = self
+            .past
+            .parents
+            .iter()
+            .enumerate()
+            .filter(|(_, parent)| !self.now.as_ref().is_some_and(|now| Arc::ptr_eq(now, parent)));
+        parents.map(|(index, parent)| (Version::Before(index), parent))
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.past.parents.is_empty() || self.changed_parents().next().is_some()
+    }
+
+    /// Makes this a change from `earlier`, a version that need not be committed.
+    pub fn start_from(&mut self, earlier: Option<Arc<Document>>) {
+        let is_unchanged = self.now.as_ref().map(Arc::as_ptr) == earlier.as_ref().map(Arc::as_ptr);
+        if is_unchanged && self.scope != Scope::Protected {
+            self.scope = Scope::Context;
+        // Text with conflict markers is no version to keep. The merge's own parents are.
+        } else if self.before().is_none() || earlier.as_ref().is_none_or(|earlier| earlier.conflicts().is_empty()) {
+            self.past = Past { parents: Vec::from_iter(earlier), committed: self.before().cloned(), ..Past::default() };
+            self.is_tracked = true;
+        }
+    }
+
+    /// `None` if it has no version at all.
+    pub fn masker(&self) -> Option<Masker<'_>> {
+        let mut versions = self.now.iter().chain(&self.past.parents).map(Arc::as_ref);
+        Some(Masker::new(versions.next()?, versions))
+    }
+
+    /// Its allow comments, each with whether this change adds it.
+    pub fn allow_comments(&self) -> Vec<(AllowComment<'_>, bool)> {
+        let now = self.now.as_deref().map(Document::allow_comments).unwrap_or_default();
+        let mut old: HashMap<(&str, &str), usize> = HashMap::default();
+        for comment in self.past.parents.iter().filter(|_| !now.is_empty()).flat_map(|parent| parent.allow_comments()) {
+            *old.entry((comment.rule, comment.reason)).or_default() += 1;
+        }
+        let mut marked = Vec::with_capacity(now.len());
+        for comment in now {
+            let known = old.get_mut(&(comment.rule, comment.reason)).filter(|left| **left > 0).map(|left| *left -= 1);
+            marked.push((comment, known.is_none()));
+        }
+        marked
+    }
+}

@@ -1,0 +1,78 @@
+//! The facts about a repository that rules may ask for.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use crate::model::Document;
+use crate::path::RepoPath;
+
+/// How a commit stands to the one that is checked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Ancestor {
+        commits_since: usize,
+    },
+    Unrelated,
+    /// The history at hand is too short to tell.
+    Undecided,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GitFacts {
+    pub repo: String,
+    pub branch: String,
+    /// The short id, or `unborn`.
+    pub head: String,
+}
+
+/// A file that the change adds or edits.
+pub(crate) struct ChangedFile {
+    pub before: Option<Arc<Document>>,
+    pub now: Arc<Document>,
+}
+
+/// Facts that cost too much to gather in advance. `None` means that they cannot be known here.
+pub(crate) trait Repository {
+    /// Tracked text files, other than state files, that the change adds or edits.
+    fn other_changed_files(&self) -> &[ChangedFile] {
+        &[]
+    }
+
+    fn relation(&self, _commit: &str) -> Option<Relation> {
+        None
+    }
+
+    /// Whether anything is at `path` now.
+    fn exists(&self, _path: &RepoPath) -> bool {
+        false
+    }
+
+    /// Whether a file or folder whose path is, or ends in, `path` exists or ever did.
+    fn ever_existed(&self, _path: &str) -> Option<bool> {
+        None
+    }
+
+    fn facts(&self) -> Option<GitFacts> {
+        None
+    }
+
+    /// Whether anything but `except` has uncommitted changes.
+    fn is_dirty(&self, _except: &RepoPath) -> Option<bool> {
+        None
+    }
+
+    /// When the base's version of `path` was committed.
+    fn committed_at(&self, _path: &RepoPath) -> Option<Timestamp> {
+        None
+    }
+
+    /// The text of the files from which agents take their standing instructions.
+    fn instructions(&self) -> Option<String> {
+        None
+    }
+}
+
+pub(crate) struct NoRepository;
+
+impl Repository for NoRepository {}

@@ -1,0 +1,98 @@
+//! Classifies the candidate paths, and reads those that are memory.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::reader::Reader;
+use super::request::Request;
+use crate::classify::{Classifier, KnownPaths};
+use crate::config::{Config, Policy};
+use crate::convention::{Class, Role};
+use crate::diagnostic::Skipped;
+use crate::error::Result;
+use crate::path::RepoPath;
+use crate::project::{File, Scope};
+
+pub(super) struct Gatherer<'a> {
+    reader: &'a Reader<'a>,
+    policy: &'a Policy,
+    request: &'a Request,
+    known: KnownPaths,
+    /// Files that were read as evidence, before their class was known.
+    read_early: RefCell<HashMap<RepoPath, File>>,
+    pub files: Vec<File>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn run(
+        reader: &'a Reader<'a>,
+        paths: &BTreeSet<RepoPath>,
+        policy: &'a Policy,
+        request: &'a Request,
+    ) -> Result<Self> {
+        let known = KnownPaths::new(paths.iter().cloned());
+        let mut gatherer = Self {
+            reader,
+            policy,
+            request,
+            known,
+            read_early: RefCell::default(),
+            files: Vec::new(),
+            skipped: Vec::new(),
+        };
+        let (needed, rest): (Vec<&RepoPath>, Vec<&RepoPath>) =
+            paths.iter().partition(|path| request.only.as_ref().is_none_or(|only| only.contains(*path)));
+        needed.into_iter().try_for_each(|path| gatherer.add(path))?;
+        let archives: Vec<RepoPath> = gatherer
+            .files
+            .iter()
+            .filter_map(|file| file.class.archive_folder(&file.path))
+            .map(|folder| folder.folded())
+            .collect();
+        rest.into_iter()
+            .filter(|path| !archives.is_empty() && archives.contains(&path.folder().folded()))
+            .try_for_each(|path| gatherer.add(path))?;
+        gatherer.files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(gatherer)
+    }
+
+    fn class_under(&self, config: &Config, path: &RepoPath) -> Result<Option<Class>> {
+        let texts = |path: &RepoPath| {
+            if !self.read_early.borrow().contains_key(path) {
+                let file = self.reader.file(path, Class::plain(Role::Other, path))?;
+                self.read_early.borrow_mut().insert(path.clone(), file);
+            }
+            let file = &self.read_early.borrow()[path];
+            let uncommitted = self.reader.uncommitted_version(file)?.flatten();
+            Ok(file.before().cloned().into_iter().chain(uncommitted).chain(file.now.clone()).collect())
+        };
+        let classifier =
+            Classifier { declared: &config.catalogue, paths: &self.known, texts: &texts, named: &self.request.named };
+        if self.request.hides(path, config) { Ok(None) } else { classifier.class(path) }
+    }
+
+    fn class_and_scope(&self, path: &RepoPath) -> Result<Option<(Class, Scope)>> {
+        let earlier_config = self.policy.before.as_ref().filter(|_| self.reader.is_in_base(path));
+        let earlier = earlier_config.map(|before| self.class_under(before, path)).transpose()?.flatten();
+        Ok(Scope::of(self.class_under(&self.policy.now, path)?, earlier))
+    }
+
+    fn add(&mut self, path: &RepoPath) -> Result<()> {
+        let Some((class, scope)) = self.class_and_scope(path)? else { return Ok(()) };
+        let is_asked_for = self.request.asks_for(path);
+        if !self.reader.is_in_view(path) {
+            let reason = "not staged; if it belongs to this change, `git add` it".to_owned();
+            self.skipped.extend(is_asked_for.then(|| Skipped { path: path.clone(), reason }));
+            return Ok(());
+        }
+        let file = match self.read_early.get_mut().remove(path) {
+            Some(file) => File { class, ..file },
+            None => self.reader.file(path, class)?,
+        };
+        self.files.push(File { scope: if is_asked_for { scope } else { Scope::Context }, ..file });
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! Writes that are whole or not at all, and that give way to anyone else's.
+
+use std::fs;
+use std::hash::BuildHasher;
+use std::io::{self, Write as _};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Workspace;
+use crate::error::{Context, Error, Result};
+use crate::path::RepoPath;
+use crate::source::Source;
+
+/// The right to edit a workspace, which one run has at a time. Nothing in the working tree is written without it.
+pub(crate) struct Transaction<'a> {
+    workspace: &'a Workspace,
+    /// The lock ends with this file, or with the process.
+    _lock: fs::File,
+}
+
+pub(crate) struct Write<'a> {
+    pub path: &'a RepoPath,
+    /// What must be there for the write to go ahead. `None` for no file.
+    pub before: Option<&'a Source>,
+    pub after: &'a Source,
+}
+
+/// A file's next content, complete on disk beside it.
+struct Draft<'a> {
+    file: NamedTempFile,
+    target: PathBuf,
+    before: Option<&'a Source>,
+}
+
+impl<'a> Draft<'a> {
+    /// It takes the mode of the file that it replaces. A new file is executable if it is a script.
+    fn new(target: PathBuf, before: Option<&'a Source>, bytes: &[u8]) -> io::Result<Self> {
+        let folder = target.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if bytes.starts_with(b"#!") {
+            0o777
+        } else {
+            0o666
+        }));
+        let mut file = builder.prefix(".harness-lint-").tempfile_in(folder)?;
+        if before.is_some() {
+            let permissions = fs::metadata(&target)?.permissions();
+            if permissions.readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            file.as_file().set_permissions(permissions)?;
+        }
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        Ok(Self { file, target, before })
+    }
+
+    fn publish(self) -> io::Result<()> {
+        let published = match self.before {
+            None => self.file.persist_noclobber(&self.target),
+            // The last step before the rename, so that an agent's write has the least time to slip in between.
+            Some(before) if Source::decode(fs::read(&self.target)?) != *before => {
+                return Err(io::Error::other("it changed after it was read"));
+            }
+            Some(_) => self.file.persist(&self.target),
+        };
+        published.map(drop).map_err(|error| error.error)
+    }
+}
+
+/// Replaces a file outside the working tree in one step, if it still holds `before`.
+pub(crate) fn write_file(target: &Path, before: Option<&Source>, bytes: &[u8]) -> io::Result<()> {
+    Draft::new(target.to_owned(), before, bytes)?.publish()
+}
+
+impl Transaction<'_> {
+    /// Writes the file at `path`, or the one inside the repository that it links to.
+    pub fn write(&self, path: &RepoPath, before: Option<&Source>, after: &Source) -> Result<()> {
+        self.write_all(&[Write { path, before, after }])
+    }
+
+    /// Prepares every file before it replaces any, and then replaces them in order.
+    pub fn write_all(&self, writes: &[Write]) -> Result<()> {
+        let mut drafts = Vec::new();
+        for Write { path, before, after } in writes {
+            let failed = || format!("cannot write {path}");
+            drafts.push(Draft::new(self.real_path(path).context(failed)?, *before, &after.to_bytes()).context(failed)?);
+        }
+        drafts
+            .into_iter()
+            .zip(writes)
+            .try_for_each(|(draft, write)| draft.publish().context(|| format!("cannot write {}", write.path)))
+    }
+
+    /// Writes a new file at `wanted`, or beside it under a numbered name. Gives the path that holds the content.
+    pub fn write_copy(&self, wanted: &RepoPath, source: &Source) -> Result<RepoPath> {
+        let path = wanted.first_free(|path| self.exists(path));
+        self.write(&path, None, source).map(|()| path)
+    }
+
+    /// Deletes a file, and then its folder if that is left empty.
+    pub fn remove(&self, path: &RepoPath) -> Result<()> {
+        let folder =
+            self.real_path(&path.folder()).map_err(|reason| Error::new(format!("cannot delete {path}: {reason}")))?;
+        fs::remove_file(folder.join(path.name())).context(|| format!("cannot delete {path}"))?;
+        folder.ancestors().take_while(|folder| *folder != self.root).try_for_each(fs::remove_dir).ok();
+        Ok(())
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Workspace;
+
+    fn deref(&self) -> &Workspace {
+        self.workspace
+    }
+}
+
+impl Workspace {
+    /// A folder for the tool's own notes, outside the working tree.
+    pub fn private_folder(&self) -> Result<PathBuf> {
+        let elsewhere = || {
+            std::env::temp_dir().join(format!(
+                "harness-lint-{:016x}",
+                foldhash::quality::FixedState::default().hash_one((&self.root, std::env::home_dir()))
+            ))
+        };
+        let folder = self.git.as_ref().map_or_else(elsewhere, |git| git.folder().join("harness-lint"));
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder).context(|| format!("cannot create {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    /// Waits until no other run is editing this workspace.
+    pub fn begin(&self) -> Result<Transaction<'_>> {
+        // Unix can lock a folder, which also works where a sandbox makes `.git` read-only.
+        let file =
+            if cfg!(unix) { fs::File::open(&self.root) } else { fs::File::create(self.private_folder()?.join("lock")) };
+        file.and_then(|file| file.lock().map(|()| Transaction { workspace: self, _lock: file }))
+            .context(|| "cannot take the lock")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_file_that_cannot_be_written_stops_them_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::open(folder.path()).unwrap();
+        let (first, second, text) = (RepoPath::ROOT.join("first.md"), RepoPath::ROOT.join("gone.md"), "text".into());
+        let writes = [
+            Write { path: &first, before: None, after: &text },
+            Write { path: &second, before: Some(&text), after: &text },
+        ];
+        assert!(workspace.begin().unwrap().write_all(&writes).is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_write_gives_way_to_another_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("progress.md");
+        fs::write(&path, "the agent's text").unwrap();
+        assert!(write_file(&path, Some(&"what we read".into()), b"ours").unwrap_err().to_string().contains("changed"));
+        assert!(write_file(&path, None, b"ours").is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "the agent's text");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -53,8 +53,7 @@ pub(super) fn init(transaction: &Transaction, convention: Convention, agents: &[
     }
     let mut text = output::actions(&actions);
     if agents.is_empty() && prompt != Prompt::Wiki {
-        text +=
-            &format!("To have your agent keep this current, run it again with `--agent` and {}.\n", profiles::names());
+        text += &format!("To have your agent keep this current, add `--agent NAME`: {}.\n", profiles::names());
     }
     Ok(text)
 }

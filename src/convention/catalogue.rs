@@ -60,7 +60,7 @@ impl Catalogue {
         candidates.filter(move |(pattern, _)| pattern.homes(path, Case::Ignored).next().is_some())
     }
 
-    /// Whether the path alone leaves it possible that this is memory, or evidence for it. It runs on every tracked path.
+    /// Whether the path could be memory, or evidence for it. This runs on every tracked path.
     pub fn may_match(&self, path: &str) -> bool {
         is_archive_name(path) || self.matching(path).next().is_some()
     }

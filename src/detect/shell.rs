@@ -57,7 +57,7 @@ fn always_succeeds(command: &str) -> bool {
     }
 }
 
-/// Why a one-line check passes whatever the state of the work.
+/// Why a check passes whatever the state of the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trivial {
     ChecksNothing,
@@ -109,9 +109,9 @@ fn judge(check: &str) -> Option<Trivial> {
     }
 }
 
-/// Whether a script exits with 0 whatever happens in it.
-pub(crate) fn script_cannot_fail(script: &str) -> bool {
-    let Some(commands) = split(script) else { return false };
+/// Why a script exits with 0 whatever happens in it. Its branches and functions are not followed.
+pub(crate) fn trivial_script(script: &str) -> Option<Detection<Trivial>> {
+    let commands = split(script)?;
     let prints = |command: &Command| always_succeeds(command.text) || command.text.starts_with("echo ");
     let has_flag_e = |line: &str| {
         line.split_whitespace()
@@ -128,7 +128,11 @@ pub(crate) fn script_cannot_fail(script: &str) -> bool {
         .any(|at| !prints(&commands[at]) && !commands[at].text.starts_with("set ") && !is_excused(at));
     let last_list = commands.iter().rev().enumerate().take_while(|(at, command)| *at == 0 || command.then == "&&");
     let ends_in_success = last_list.into_iter().all(|(_, command)| prints(command));
-    !exits_with_error && (!checks_something || (!stops_on_error && ends_in_success))
+    match (exits_with_error, checks_something) {
+        (true, _) => None,
+        (false, false) => Some(Detection::certain(Trivial::ChecksNothing)),
+        (false, true) => (!stops_on_error && ends_in_success).then_some(Detection::likely(Trivial::HidesFailure)),
+    }
 }
 
 #[cfg(test)]
@@ -163,7 +167,7 @@ mod tests {
     #[test]
     fn scripts() {
         for script in ["#!/bin/sh\necho ready\n", "npm test\necho done\n", "set -e\nnpm test || true\n", ""] {
-            assert!(script_cannot_fail(script), "{script}");
+            assert!(trivial_script(script).is_some(), "{script}");
         }
         for script in [
             "set -euo pipefail\nnpm test\necho done\n",
@@ -172,7 +176,7 @@ mod tests {
             "#!/bin/sh -e\nmake\necho ok\n",
             "make && echo ok\n",
         ] {
-            assert!(!script_cannot_fail(script), "{script}");
+            assert!(trivial_script(script).is_none(), "{script}");
         }
     }
 }

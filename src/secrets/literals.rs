@@ -38,7 +38,8 @@ impl Literals {
         Self { buckets_with, sorted, bucket_size }
     }
 
-    /// Calls `visit` with the place and index of each occurrence, in order. One that starts in the last two bytes is not seen.
+    /// Calls `visit` with the place and index of each occurrence, in order.
+    /// One that starts in the last two bytes is not seen.
     pub fn find(&self, text: &str, mut visit: impl FnMut(Span, usize)) {
         let [first, second, third] = &self.buckets_with;
         for (at, bytes) in text.as_bytes().windows(DEPTH).enumerate() {

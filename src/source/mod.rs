@@ -5,13 +5,11 @@ mod lines;
 mod printable;
 mod span;
 
-pub(crate) use encoding::{Defect, Source};
+pub(crate) use encoding::{Defect, MAX_FILE_BYTES, Source};
 pub(crate) use lines::{Line, Locator, Position, gap_before, line_end, line_start, lines, lines_in};
 pub(crate) use printable::printable;
 pub(crate) use span::Span;
 
-/// The largest file that is read.
-pub(crate) const MAX_FILE_BYTES: u64 = 64 * 1024 * 1024;
 /// The deepest nesting that a parser follows.
 pub(crate) const MAX_DEPTH: usize = 128;
 

@@ -3,7 +3,8 @@ use std::fmt::Write;
 /// Whether a terminal would act on `letter`, or a reader would miss it.
 fn is_unprintable(letter: char) -> bool {
     (letter.is_control() && !matches!(letter, '\n' | '\t'))
-        || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{E0000}'..='\u{E01EF}')
+        || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+        || matches!(letter, '\u{E0000}'..='\u{E01EF}')
 }
 
 /// `text` with control and hidden characters spelled out, and with LF line ends.

@@ -200,8 +200,10 @@ mod tests {
         #[test]
         fn block_structure_agrees_with_an_independent_parser(
             lines in prop::collection::vec(prop::sample::select(vec![
-                "", "", "text", "# Title", "## Goal ##", "  ### Deep", "##No", "- [x] item", "* item", "1. item", "  - nested", "  more", "> ## Quoted", "> - quoted",
-                "\n```\n## Fenced\n- fenced\n```", "\n~~~~md\n~~~\n# Fenced\n~~~~", "\n***\n", "\nUnder\n===\n", "\n<!--\n## Hidden\n-->\n", "\nplain\n\n    ## Indented\n\nplain",
+                "", "", "text", "# Title", "## Goal ##", "  ### Deep", "##No", "- [x] item", "* item", "1. item",
+                "  - nested", "  more", "> ## Quoted", "> - quoted",
+                "\n```\n## Fenced\n- fenced\n```", "\n~~~~md\n~~~\n# Fenced\n~~~~", "\n***\n", "\nUnder\n===\n",
+                "\n<!--\n## Hidden\n-->\n", "\nplain\n\n    ## Indented\n\nplain",
             ]), 0..14)
         ) {
             let text = lines.join("\n") + "\n";
@@ -215,7 +217,8 @@ mod tests {
                 code: outline.code.0.iter().map(line).collect(),
             };
             prop_assert_eq!(&ours, &expected, "{}", text);
-            let fenced: Vec<usize> = outline.code.0.iter().filter(|span| text[**span].starts_with(['`', '~'])).map(line).collect();
+            let fenced: Vec<usize> =
+                outline.code.0.iter().filter(|span| text[**span].starts_with(['`', '~'])).map(line).collect();
             prop_assert_eq!(fence::fences(&text).0.iter().map(line).collect::<Vec<_>>(), fenced);
         }
     }

@@ -7,7 +7,5 @@ pub(crate) mod markdown;
 mod tree;
 pub(crate) mod yaml;
 
+use tree::MAX_VALUES;
 pub(crate) use tree::{Field, Node, Scalar, SyntaxError, Value};
-
-/// The most values that one JSON or YAML file may hold, so that its tree fits in memory.
-const MAX_VALUES: usize = 2_000_000;

@@ -4,6 +4,9 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::source::{MAX_DEPTH, Span};
 
+/// The most values that one JSON or YAML file may hold, so that its tree fits in memory.
+pub(super) const MAX_VALUES: usize = 2_000_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct SyntaxError {
     pub span: Span,
@@ -20,7 +23,7 @@ impl SyntaxError {
     }
 
     pub(super) fn too_many_values(offset: usize) -> Self {
-        Self::new(Span::at(offset), format!("the file is past the limit of {} values", super::MAX_VALUES))
+        Self::new(Span::at(offset), format!("the file is past the limit of {} values", MAX_VALUES))
     }
 }
 

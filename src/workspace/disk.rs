@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::Workspace;
 use super::git::ObjectId;
 use super::listing::Entry;
+use super::root::Workspace;
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
 use crate::source::{Defect, MAX_FILE_BYTES, Source};

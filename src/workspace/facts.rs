@@ -7,9 +7,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
-use super::Workspace;
 use super::git::{Git, ObjectId};
 use super::listing::Listing;
+use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::error::Result;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use gix::objs::Kind as ObjectKind;
 
-use super::Workspace;
 use super::git::{Commit, Git, ObjectId};
 use super::load::{Loaded, Request};
+use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::config::{Config, Policy};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Workspace;
+use super::root::Workspace;
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::source::Source;

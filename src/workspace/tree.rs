@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Workspace;
 use super::disk::OUTSIDE;
 use super::git::{Git, ObjectId};
 use super::listing::{Entry, Filter, Listing};
+use super::root::Workspace;
 use crate::error::Result;
 use crate::path::RepoPath;
+use crate::same::{Strictness, same_text};
 use crate::source::{Defect, Source};
 
 /// Files that stand in for those on disk. `None` stands for no file.
@@ -63,7 +64,7 @@ impl<'a> Trees<'a> {
         }
     }
 
-    /// The files of `commit`. `staged` is the index's listing, if that was made, which spares reading unchanged folders.
+    /// The files of `commit`. The index's listing, `staged`, spares reading unchanged folders. It may be empty.
     pub fn list_beside(&self, commit: ObjectId, wanted: Filter, staged: &Listing) -> Result<Listing> {
         let (git, mut listing) = (self.workspace.require_git("reading a commit")?, Listing::new());
         let cached = self.index.get().and_then(|index| index.tree()).filter(|_| !staged.is_empty());
@@ -139,5 +140,14 @@ impl<'a> Trees<'a> {
             Some(git) if !paths.is_empty() => git.ignored(self.index(git)?, paths),
             _ => Ok(vec![false; paths.len()]),
         }
+    }
+}
+
+impl Workspace {
+    /// Whether HEAD has this text at `path`, so that git can give it back.
+    pub fn is_committed(&self, path: &RepoPath, source: &Source) -> Result<bool> {
+        let Some(head) = self.git.as_ref().map(Git::head).transpose()?.flatten() else { return Ok(false) };
+        let committed = Trees::new(self).read(&Tree::Commit(head), path)?;
+        Ok(committed.is_some_and(|committed| same_text(&committed.text, &source.text, Strictness::Lines)))
     }
 }

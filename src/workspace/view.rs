@@ -1,7 +1,7 @@
 //! What is compared with what.
 
-use super::Workspace;
 use super::git::{Git, ObjectId};
+use super::root::Workspace;
 use super::tree::Tree;
 use crate::error::{Error, Result};
 

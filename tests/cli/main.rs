@@ -11,4 +11,5 @@ mod recover;
 mod robust;
 mod schemas;
 mod scratch;
+mod snapshots;
 mod workflow;

@@ -70,10 +70,15 @@ impl Scratch {
         Self::empty().seeded()
     }
 
-    pub fn seeded(self) -> Self {
+    pub fn with_examples(self) -> Self {
         ["bridge", "state", "tasks"].iter().for_each(|example| self.copy(&project_file("examples").join(example), ""));
-        self.commit();
         self
+    }
+
+    pub fn seeded(self) -> Self {
+        let scratch = self.with_examples();
+        scratch.commit();
+        scratch
     }
 
     pub fn copy(&self, from: &Path, prefix: &str) {

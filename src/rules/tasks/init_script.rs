@@ -1,4 +1,4 @@
-use crate::detect::shell::script_cannot_fail;
+use crate::detect::shell::{Trivial, trivial_script};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,9 +35,14 @@ fn check(subject: &Subject, report: &mut Report) {
             .at(subject.top(), "the script has CRLF line ends, which bash reads as part of each command")
             .help("Save it with LF line ends, and add `*.sh text eol=lf` to `.gitattributes`.")
             .identity("");
-    } else if script_cannot_fail(subject.text()) {
+    } else if let Some(trivial) = trivial_script(subject.text()) {
         report
             .at(subject.top(), "the script succeeds whatever happens in it")
+            .label(match trivial.evidence {
+                Trivial::ChecksNothing => "nothing in it can fail",
+                Trivial::HidesFailure => "it goes on after a failure",
+            })
+            .certainty(trivial.certainty)
             .help("Put `set -euo pipefail` at the top, and run a real check, such as the tests, without `|| true`.")
             .identity("");
     }

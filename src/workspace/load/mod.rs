@@ -9,9 +9,9 @@ mod untracked;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Workspace;
 use super::facts::Facts;
 use super::listing::Filter;
+use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::config::Policy;

@@ -79,7 +79,7 @@ fn topics_and_plans_make_a_page_even_with_numbers_or_dates_inside() {
         "# Progress (2026-05-20)\n## 1. Setup\ndone\n## 2. API\nhalf\n## Phase 3: UI\nnot yet\n",
         "# Progress\n## Task 1: setup\n- [x] done\n## Task 2: API\n- [ ] pending\n",
         "## Week 1\n- [x] a\n## Week 2\n- [ ] b\n## Launch (due 2026-04-01)\n- c\n",
-        "# Report - Session 8\nDate: 2026-05-20\n## Summary\nAll is well\n## Feature 64\n- done\n## Files\n- a.rs\n- b.rs\n",
+        "# Report - Session 8\nDate: 2026-05-20\n## Summary\nAll is well\n## Feature 64\n- done\n## Files\n- a.rs\n",
         "# Progress\n## Stack\n- Rust\n## Load test (2026-05-20)\n- 400 a second\n## Layout\n- One crate\n",
     ] {
         assert!(is_page(page), "{page}");

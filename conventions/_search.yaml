@@ -2,3 +2,10 @@
 
 # Memory in these folders is someone else's, or a sample. Naming or declaring a path overrides this.
 skipped-folders: [node_modules, vendor, fixtures, testdata, templates]
+
+# A folder with one of these is a package. It is searched as the root is, for files that git does not track.
+manifests: [package.json, Cargo.toml, pyproject.toml, go.mod, pom.xml, build.gradle, Gemfile, composer.json]
+
+# `harness-lint status` points out an unwatched text file with one of these words in its name.
+memory-words: [memory, memories, journal, diary, handoff, handover, lessons, learnings, progress, session, sessions,
+  decisions, devlog, worklog, scratchpad, notes]

@@ -7,7 +7,7 @@ files:
     role: log
     kind: decisions
     defines-kind: true
-    log: &log {entries: sections, day-lists: true, noun: decision}
+    log: {entries: sections, day-lists: true, noun: decision}
   - path: decision-log.md
     role: log
     kind: decisions
@@ -19,7 +19,7 @@ files:
   - path: decisions.md
     role: log
     kind: decisions
-    log: *log
+    log: {entries: sections, day-lists: true, noun: decision, lenient: true}
     when:
       - shape: dated
       - shape: blank

@@ -8,6 +8,7 @@ files:
   - path: ["**/raw/**", "!**/raw/**/.*"]
     role: frozen
     kind: immutable
+    exact: true
     when: &vault
       - beside: [wiki/index.md, wiki/log.md]
   - path: ["**/wiki/**/*.md", "!**/wiki/**/.*"]
@@ -42,6 +43,7 @@ files:
   - path: "**/wiki/log.md"
     role: log
     log: {style: operation}
+    lifecycle: {permanent: true}
     when: *vault
     template: |
       # Log

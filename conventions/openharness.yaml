@@ -36,6 +36,7 @@ files:
     kind: handoff
     format: handoff
     archive: handoff_archive
+    lifecycle: {permanent: true}
     template: |
       decision_id: handoff-{minute}
       Updated: {time}
@@ -59,10 +60,12 @@ files:
     role: frozen
     kind: archive
     named-by: timestamp
+    lifecycle: {permanent: true}
   - path: decision-log.md
     role: log
     kind: decisions
     log: {entries: sections, day-lists: true, noun: decision, style: decision-bullet}
+    lifecycle: {permanent: true}
     when:
       - folder: state
     template: |
@@ -82,12 +85,14 @@ files:
     role: log
     kind: rejections
     log: {entries: sections, day-lists: true, status: open, style: rejection}
+    lifecycle: {permanent: true}
     when: *state
   - path: ["**/daily/*.md", "!README.md"]
     role: log
     kind: daily
     named-by: date
     log: {entries: sections, amend-newest: true, status: open, style: session}
+    lifecycle: {permanent: true}
     when: *state
   - path: async_tasks.yaml
     role: tasks

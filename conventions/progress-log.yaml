@@ -7,11 +7,14 @@ files:
     role: log
     kind: progress
     log: &log {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true}
+    lifecycle: {restarts: true}
   - path: progress.md
     role: log
     kind: progress
     defines-kind: true
-    log: {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true, order: newest-first}
+    log: &newest-first
+      {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true, order: newest-first}
+    lifecycle: {restarts: true}
     template: |
       # Progress
 
@@ -20,6 +23,15 @@ files:
       ## {date} Set up the queue
 
       - Next: add the first tasks to `tasks.json`
+  # A session of this harness starts by running `init.sh` and `head -20 progress.md`.
+  - path: progress.md
+    role: log
+    kind: progress
+    log: *newest-first
+    lifecycle: {restarts: true}
+    loads: {lines: 20}
+    when:
+      - beside: [init.sh]
   - path: [progress.md, progress.txt, claude-progress.txt, claude-progress.md]
     role: page
     kind: status-page

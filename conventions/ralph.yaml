@@ -8,3 +8,12 @@ files:
     tasks: {list: userStories, checks: [acceptanceCriteria, acceptance_criteria]}
     when:
       - keys: [userStories]
+  # The loop's prompt tells the agent to clear out what is finished.
+  - path: "**/.ralph/fix_plan.md"
+    role: tasks
+    lifecycle: &plan {temporary: true, pruned: true}
+  - path: [IMPLEMENTATION_PLAN.md, fix_plan.md, "@fix_plan.md"]
+    role: tasks
+    lifecycle: *plan
+    when:
+      - mentioned-in: [PROMPT.md, PROMPT_build.md, PROMPT_plan.md, loop.sh, ralph.sh, AGENTS.md, CLAUDE.md]

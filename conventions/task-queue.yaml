@@ -7,6 +7,7 @@ files:
     kind: tasks
     defines-kind: true
     tasks: {list: tasks, checks: [verify], fields-required: true}
+    lifecycle: {permanent: true}
     # `verify` also names npm scripts and build options, so it must be on a task.
     when:
       - beside: [progress.md, init.sh]

@@ -27,6 +27,11 @@ pub(crate) enum Action {
         entries: usize,
         was_redacted: bool,
     },
+    ArchivedEntries {
+        path: RepoPath,
+        archive: RepoPath,
+        entries: usize,
+    },
     NothingToRotate {
         path: RepoPath,
         entries: usize,

@@ -101,7 +101,7 @@ impl Classifier<'_> {
         let is_placed = (!evidence.named || self.named.contains(path))
             && evidence.folder.as_ref().is_none_or(|name| path.folder().has_name(name))
             && self.paths.support(evidence, &class.home);
-        if !is_placed || !self.has_neighbour(evidence, path, purpose)? {
+        if !is_placed || !self.has_neighbour(evidence, path, purpose)? || !self.is_mentioned(evidence, class, path)? {
             return Ok(false);
         } else if !evidence.needs_text() {
             return Ok(true);
@@ -110,6 +110,16 @@ impl Classifier<'_> {
         }
         let versions = (self.texts)(path)?;
         Ok(content::supports(evidence, class, &versions.iter().map(Arc::as_ref).collect::<Vec<_>>()))
+    }
+
+    fn is_mentioned(&self, evidence: &Evidence, class: &Class, path: &RepoPath) -> Result<bool> {
+        let name = path.name().to_lowercase();
+        for other in evidence.mentioned_in.including().flat_map(|pattern| self.paths.matching(&class.home, pattern)) {
+            if (self.texts)(other)?.iter().any(|version| version.text().to_lowercase().contains(&name)) {
+                return Ok(true);
+            }
+        }
+        Ok(evidence.mentioned_in.including().next().is_none())
     }
 
     fn has_neighbour(&self, evidence: &Evidence, path: &RepoPath, purpose: Purpose) -> Result<bool> {

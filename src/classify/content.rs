@@ -8,7 +8,12 @@ use crate::syntax::frontmatter;
 
 impl Evidence {
     pub(super) fn needs_text(&self) -> bool {
-        self.frontmatter.is_some() || !self.keys.is_empty() || !self.task_keys.is_empty() || self.shape.is_some()
+        self.frontmatter.is_some()
+            || self.text.is_some()
+            || !self.headings.is_empty()
+            || !self.keys.is_empty()
+            || !self.task_keys.is_empty()
+            || self.shape.is_some()
     }
 }
 
@@ -17,6 +22,8 @@ pub(super) fn supports(evidence: &Evidence, class: &Class, versions: &[&Document
     let has_marks = |document: &&Document| {
         evidence.frontmatter.as_ref().is_none_or(|mark| frontmatter_holds(document.text(), mark))
             && evidence.keys.iter().all(|key| has_key(document.text(), key))
+            && evidence.text.as_ref().is_none_or(|mark| document.text().contains(mark))
+            && evidence.headings.iter().all(|word| has_heading(document.text(), word))
             && has_task_with(document, class, &evidence.task_keys)
     };
     let has_shape = |shape: Shape| versions.first().is_some_and(|document| has_shape(document, class, shape));
@@ -25,6 +32,11 @@ pub(super) fn supports(evidence: &Evidence, class: &Class, versions: &[&Document
 
 fn frontmatter_holds(text: &str, mark: &str) -> bool {
     frontmatter::find(text).is_some_and(|block| text[block.content].contains(mark))
+}
+
+fn has_heading(text: &str, word: &str) -> bool {
+    let word = word.to_lowercase();
+    text.lines().filter(|line| line.starts_with('#')).any(|heading| heading.to_lowercase().contains(&word))
 }
 
 /// The text need not parse, since a queue that was just broken is still a queue.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -12,7 +13,7 @@ use crate::path::RepoPath;
 pub(crate) struct KnownPaths {
     by_folded: BTreeMap<RepoPath, RepoPath>,
     /// By home and pattern. All the files of a folder ask the same questions.
-    answers: RefCell<HashMap<(RepoPath, String), bool>>,
+    answers: RefCell<HashMap<(RepoPath, Arc<str>), bool>>,
 }
 
 impl KnownPaths {
@@ -30,11 +31,21 @@ impl KnownPaths {
         if pattern.fixed_path().is_some_and(|path| self.by_folded.contains_key(&home.join(path).folded())) {
             return true;
         }
-        *self.answers.borrow_mut().entry((home.clone(), pattern.text.clone())).or_insert_with(|| {
-            let prefix = home.prefix();
-            let mut near = self.starting_with(format!("{prefix}{}", pattern.fixed_start()));
-            near.any(|path| pattern.covers(&path.as_str()[prefix.len()..], Case::Ignored))
-        })
+        let mut answers = self.answers.borrow_mut();
+        *answers
+            .entry((home.clone(), pattern.text.clone()))
+            .or_insert_with(|| self.matching(home, pattern).next().is_some())
+    }
+
+    /// The files that `pattern` matches when it is read in `home`.
+    pub fn matching<'a>(
+        &'a self,
+        home: &RepoPath,
+        pattern: &'a Pattern,
+    ) -> impl Iterator<Item = &'a RepoPath> + use<'a> {
+        let prefix = home.prefix();
+        let near = self.starting_with(format!("{prefix}{}", pattern.fixed_start()));
+        near.filter(move |path| pattern.covers(&path.as_str()[prefix.len()..], Case::Ignored))
     }
 
     /// Whether the files that `evidence` wants in `home` exist.

@@ -83,7 +83,14 @@ fn each_sample_is_sound_and_emptying_a_protected_file_is_not() {
     for Convention { name, .. } in &CATALOGUE.conventions {
         let (texts, roles) = sample(name);
         assert_eq!(rules_broken(&Texts::new(), &texts), [""; 0], "{name}");
-        for (path, role) in roles.iter().filter(|(_, role)| ["log", "frozen", "tasks"].contains(&role.as_str())) {
+        let protected: Vec<_> = with_project(&texts, &texts, &[], |project, _| {
+            let kept = project.files.iter().filter(|file| !file.class.spec.lifecycle.pruned);
+            kept.map(|file| file.path.to_string()).collect()
+        });
+        for (path, role) in roles
+            .iter()
+            .filter(|(path, role)| ["log", "frozen", "tasks"].contains(&role.as_str()) && protected.contains(path))
+        {
             let mut emptied = texts.clone();
             emptied.insert(path.clone(), String::new());
             assert!(

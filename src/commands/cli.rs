@@ -46,6 +46,11 @@ pub(super) enum Command {
         #[command(flatten)]
         report: ReportOptions,
     },
+    /// Show which files are watched, which are not, and which hooks are installed
+    Status {
+        #[arg(long, default_value = "human")]
+        format: ListFormat,
+    },
     /// List the rules
     Rules {
         #[arg(long, default_value = "human")]
@@ -72,8 +77,13 @@ pub(super) enum Command {
         #[arg(long, default_value = "human")]
         format: ListFormat,
     },
-    /// Copy the handoff to its archive, before overwriting it
-    Archive,
+    /// Save what a change drops from these logs in their archives; with no file, copy the handoff to its archive
+    Archive {
+        files: Vec<PathBuf>,
+        /// Compare with the merge base of REV and HEAD, for a loss that is already committed
+        #[arg(long, value_name = "REV", requires = "files")]
+        base: Option<String>,
+    },
     /// Move a log's old entries to its archive file
     Rotate {
         file: PathBuf,

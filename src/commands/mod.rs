@@ -2,6 +2,7 @@
 
 mod action;
 mod agent;
+mod archive;
 mod audit;
 mod check;
 mod cli;
@@ -20,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::output::{self, actions, json, print, recovery, reference};
 use crate::recover::{self, Draft};
 use crate::secrets::Scanner;
-use crate::workflow::{self, brief::Brief};
+use crate::workflow::{self, brief::Brief, status::Status};
 use crate::workspace::Workspace;
 use cli::{CheckOptions, Cli, Command, ListFormat};
 
@@ -110,6 +111,13 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         Command::MergeDriver(files) => return merge_driver::run(&files),
         Command::GithubAction => return action::run(),
         Command::Mcp => return crate::mcp::serve().map(|()| Verdict::Pass),
+        Command::Status { format } => {
+            let status = Status::gather(&Workspace::here()?)?;
+            match format {
+                ListFormat::Human => output::status::render(&status).to_string(),
+                ListFormat::Json => json::pretty(&status) + "\n",
+            }
+        }
         Command::Rules { format: ListFormat::Human } => reference::table(),
         Command::Rules { format: ListFormat::Json } => json::pretty(&reference::as_json()) + "\n",
         Command::Explain { rule } => reference::explain(crate::rules::named(&rule).map_err(Error::new)?),
@@ -127,7 +135,8 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         Command::Resume { format: ListFormat::Json } => {
             output::brief::json(&Brief::gather(&Workspace::here()?)?) + "\n"
         }
-        Command::Archive => actions(&workflow::archive::archive_handoffs(&Workspace::here()?.begin()?)?),
+        Command::Archive { files, base } if !files.is_empty() => archive::run(&files, base.as_deref())?,
+        Command::Archive { .. } => actions(&workflow::archive::archive_handoffs(&Workspace::here()?.begin()?)?),
         Command::Rotate { file, keep } => {
             let workspace = Workspace::here()?;
             actions(&[workflow::rotate::rotate(&workspace.begin()?, &workspace.require_inside(&file)?, keep)?])

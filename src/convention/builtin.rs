@@ -12,6 +12,8 @@ use crate::path::RepoPath;
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Search {
     pub skipped_folders: Vec<String>,
+    pub manifests: Vec<String>,
+    pub memory_words: Vec<String>,
 }
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -29,7 +31,7 @@ pub(crate) fn spec_of_kind(kind: Kind) -> Arc<FileSpec> {
     let plain_role =
         [Role::Log, Role::Page, Role::Frozen, Role::Other].into_iter().find(|role| role.usual_kind() == kind);
     match plain_role {
-        Some(role) => Arc::new(FileSpec { role, ..FileSpec::default() }),
+        Some(role) => Arc::new(FileSpec { role, exact: role == Role::Frozen, ..FileSpec::default() }),
         None => of_kind().find(|spec| spec.defines_kind).or(of_kind().next()).expect("a test finds each kind").clone(),
     }
 }
@@ -53,6 +55,11 @@ pub(crate) fn convention_of(spec: &FileSpec) -> Option<&'static Convention> {
 /// The descriptions of the convention that `spec` is part of.
 pub(crate) fn siblings(spec: &FileSpec) -> impl Iterator<Item = &'static Arc<FileSpec>> {
     CATALOGUE.specs.iter().filter(|other| other.convention == spec.convention)
+}
+
+/// Whether the file at `path` makes its folder a package.
+pub(crate) fn is_manifest(path: &str) -> bool {
+    SEARCH.manifests.iter().any(|name| path.strip_suffix(name.as_str()).is_some_and(|folder| folder.ends_with('/')))
 }
 
 /// Whether a folder of `path` is one that is not searched.

@@ -35,7 +35,10 @@ impl Catalogue {
             if !needs_naming {
                 spec.path.including().for_each(|pattern| catalogue.index(pattern.clone(), Some(at)));
             }
-            let markers = spec.when.iter().flat_map(|evidence| evidence.beside.including());
+            let markers = spec
+                .when
+                .iter()
+                .flat_map(|evidence| evidence.beside.including().chain(evidence.mentioned_in.including()));
             markers.for_each(|pattern| catalogue.index(pattern.floating(), None));
         }
         Self { specs, ..catalogue }

@@ -60,18 +60,28 @@ impl Class {
         self.role() == Role::Log
     }
 
+    /// Whether it is a log whose entries can move to an archive beside it.
+    pub fn can_be_archived(&self) -> bool {
+        self.is_log() && !self.is_archive && matches!(self.format, Format::Text | Format::JsonLines)
+    }
+
     pub fn is_frozen(&self) -> bool {
         self.role() == Role::Frozen
     }
 
     /// Whether it may hold anything at all, as long as it stays as it is.
     pub fn is_immutable(&self) -> bool {
-        self.is_frozen() && self.spec.kind.is_none_or(|kind| kind == Role::Frozen.usual_kind())
+        self.is_frozen() && self.spec.exact
     }
 
     /// Whether it is a list of tasks that the task rules read.
     pub fn is_queue(&self) -> bool {
         self.role() == Role::Tasks && self.format != Format::Ledger
+    }
+
+    /// Whether it is a page of free text, which no format's own rules watch.
+    pub fn is_plain_page(&self) -> bool {
+        self.role() == Role::Page && self.format == Format::Text
     }
 
     /// Whether a change to it can lose something that a rule protects.
@@ -82,11 +92,19 @@ impl Class {
     /// Whether a file that was `earlier` and is now this could lose something that it could not before.
     pub fn is_looser_than(&self, earlier: &Self) -> bool {
         let (log, was) = (self.log_policy(), earlier.log_policy());
-        let keeps_entries = log.entries >= was.entries && (was.amend_newest || !log.amend_newest);
+        let (life, lived) = (&self.spec.lifecycle, &earlier.spec.lifecycle);
+        let has_new_ending = (life.temporary && !lived.temporary)
+            || (life.pruned && !lived.pruned)
+            || (life.restarts && !lived.restarts)
+            || (life.summary.is_some() && life.summary != lived.summary);
+        let keeps_entries =
+            log.entries >= was.entries && (was.lenient || (!log.lenient && (was.amend_newest || !log.amend_newest)));
         let is_alike = self.role() == earlier.role() && self.format == earlier.format && self.kind() == earlier.kind();
+        let holds_as_much = if self.is_log() && earlier.is_log() { keeps_entries } else { is_alike };
         earlier.has_history()
-            && !self.is_frozen()
-            && !if self.is_log() && earlier.is_log() { keeps_entries } else { is_alike }
+            && (has_new_ending
+                || (earlier.is_immutable() && !self.is_immutable())
+                || !(self.is_frozen() || holds_as_much))
     }
 
     pub fn log_policy(&self) -> LogPolicy {

@@ -10,6 +10,6 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use class::{Class, archive_of, logs_archived_in};
 pub(crate) use pattern::{Case, Pattern, Patterns};
 pub(crate) use schema::{
-    Convention, Direction, Entries, EntryStyle, Evidence, FileSpec, Format, FreeStatus, Kind, LogPolicy, NamedBy, Noun,
-    Role, Shape, TaskLayout,
+    Convention, Direction, Entries, EntryStyle, Evidence, FileSpec, Format, FreeStatus, Kind, Loads, LogPolicy,
+    NamedBy, Noun, Role, Shape, TaskLayout,
 };

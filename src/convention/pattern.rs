@@ -1,7 +1,9 @@
 //! Path patterns, read as `.gitignore` reads them, with `{a,b}` besides.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use gix::bstr::ByteVec;
 use gix::glob::pattern::Mode;
 use gix::glob::wildmatch;
 use globset::{GlobBuilder, GlobMatcher};
@@ -24,9 +26,9 @@ pub(crate) enum Case {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Pattern {
-    pub text: String,
+    pub text: Arc<str>,
     /// What is left to match in the home.
-    glob: String,
+    glob: Arc<str>,
     is_negated: bool,
     is_floating: bool,
     is_for_folders: bool,
@@ -41,14 +43,16 @@ impl TryFrom<String> for Pattern {
         let (sign, rest) = text.split_at(usize::from(text.starts_with('!')));
         let rooted = rest.strip_prefix("./").map(|rest| format!("{sign}/{rest}"));
         // A pattern that git takes for a blank line or a comment matches only itself.
-        let (glob, mode) = gix::glob::Pattern::from_bytes(rooted.as_ref().unwrap_or(&text).as_bytes())
-            .map_or((text.clone(), Mode::NO_SUB_DIR), |pattern| (pattern.text.to_string(), pattern.mode));
+        let (glob, mode) = gix::glob::Pattern::from_bytes(rooted.as_ref().unwrap_or(&text).as_bytes()).map_or_else(
+            || (text.clone(), Mode::NO_SUB_DIR),
+            |pattern| (Vec::from(pattern.text).into_string_lossy(), pattern.mode),
+        );
         let is_floating =
             glob.starts_with("**/") || (mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE));
-        let glob = glob.trim_start_matches("**/").to_owned();
+        let glob = glob.trim_start_matches("**/");
         let compile = |case: Case| {
             let builder =
-                GlobBuilder::new(&glob).literal_separator(true).case_insensitive(case == Case::Ignored).build();
+                GlobBuilder::new(glob).literal_separator(true).case_insensitive(case == Case::Ignored).build();
             builder.map_err(|error| error.to_string())
         };
         if glob.contains('[') {
@@ -60,12 +64,12 @@ impl TryFrom<String> for Pattern {
             false => None,
         };
         Ok(Self {
-            glob,
+            glob: glob.into(),
             is_negated: mode.contains(Mode::NEGATIVE),
             is_floating,
             is_for_folders: mode.contains(Mode::MUST_BE_DIR),
             alternatives,
-            text,
+            text: text.into(),
         })
     }
 }
@@ -76,7 +80,16 @@ impl PartialEq for Pattern {
     }
 }
 
+/// A quick way to rule out a match, which settles nearly every question.
+fn starts_otherwise(glob: &str, text: &str) -> bool {
+    let fixed = glob.bytes().take_while(|byte| !matches!(byte, b'*' | b'?' | b'[' | b'{' | b'\\'));
+    fixed.zip(text.bytes()).any(|(wanted, found)| !wanted.eq_ignore_ascii_case(&found))
+}
+
 fn glob_matches(glob: &str, text: &str, case: Case) -> bool {
+    if starts_otherwise(glob, text) {
+        return false;
+    }
     let case = if case == Case::Ignored { wildmatch::Mode::IGNORE_CASE } else { wildmatch::Mode::empty() };
     wildmatch(glob.into(), text.into(), wildmatch::Mode::NO_MATCH_SLASH_LITERAL | case)
 }
@@ -109,6 +122,9 @@ impl Pattern {
 
     /// Whether a file under `folder`, which is a path from the home, could match.
     pub fn reaches_into(&self, folder: &str) -> bool {
+        if starts_otherwise(&self.glob, folder) {
+            return false;
+        }
         let mut parts = folder.split('/');
         for glob in self.glob.split('/') {
             match parts.next() {
@@ -141,7 +157,7 @@ impl Pattern {
 
     /// The one path that it names, from the home.
     pub fn fixed_path(&self) -> Option<&str> {
-        Some(self.glob.as_str()).filter(|glob| !glob.contains(WILDCARDS))
+        Some(&*self.glob).filter(|glob| !glob.contains(WILDCARDS))
     }
 
     /// As it reads from the home.

@@ -65,6 +65,20 @@ pub(crate) struct FileSpec {
     pub log: LogPolicy,
     #[serde(default)]
     pub tasks: TaskLayout,
+    #[serde(default)]
+    pub lifecycle: Lifecycle,
+    /// How much of it the agent reads at the start of a session.
+    #[serde(default)]
+    pub loads: Loads,
+    /// A frozen file that may hold anything, binary data too, and whose formatting is fixed as well.
+    #[serde(default)]
+    pub exact: bool,
+    /// A tool writes it from a database, so no fix edits it.
+    #[serde(default)]
+    pub export: bool,
+    /// It tells an agent how to work, not where the work stands.
+    #[serde(default)]
+    pub instructions: bool,
     /// The folder beside it that must hold each version before that is overwritten.
     pub archive: Option<String>,
     /// What the name of a new file starts with.
@@ -128,6 +142,8 @@ pub(crate) enum Format {
     Json,
     JsonLines,
     Yaml,
+    /// One task, in the frontmatter of a Markdown file.
+    TaskFile,
     /// A shell script that must be able to fail.
     Script,
     /// A Harness Bridge.
@@ -156,6 +172,12 @@ pub(crate) struct Evidence {
     pub named: bool,
     /// Its frontmatter holds this text.
     pub frontmatter: Option<String>,
+    /// One of these files in its home has its name in it.
+    pub mentioned_in: Patterns,
+    /// It holds this text.
+    pub text: Option<String>,
+    /// It has a heading with each of these words, in any letter case.
+    pub headings: Vec<String>,
     /// It has these JSON keys, anywhere.
     pub keys: Vec<String>,
     /// One of its tasks has these keys.
@@ -175,6 +197,31 @@ pub(crate) enum Shape {
     Blank,
 }
 
+/// What happens to a file when its convention is used as intended.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Lifecycle {
+    /// It belongs to one piece of work, and may be deleted when that is over.
+    pub temporary: bool,
+    /// Its tasks may be cleared out at any time.
+    pub pruned: bool,
+    /// The log starts again with each run: when the tasks beside it are new, or its `Started:` line is.
+    pub restarts: bool,
+    /// The title of the section into which the log's old entries are summarised.
+    pub summary: Option<String>,
+    /// Neither it nor a log beside it is ever restarted or retired.
+    pub permanent: bool,
+}
+
+/// Text past any of these limits is not read. Of a newest-first log, only the start of the newest entry must be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Loads {
+    pub lines: Option<usize>,
+    pub bytes: Option<usize>,
+    pub characters: Option<usize>,
+}
+
 /// How a log splits into entries, and what may change in one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -186,6 +233,10 @@ pub(crate) struct LogPolicy {
     pub order: Direction,
     /// Rewording the newest entry is only a warning.
     pub amend_newest: bool,
+    /// Rewording any entry is only a warning.
+    pub lenient: bool,
+    /// Its dates are often wrong, so they say nothing about order.
+    pub unreliable_dates: bool,
     pub status: FreeStatus,
     pub noun: Noun,
     pub style: Option<EntryStyle>,
@@ -197,6 +248,8 @@ pub(crate) struct LogPolicy {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Entries {
+    /// Lines that open with a date. All else may be edited.
+    DatedLines,
     /// Sections and lines with a date, a time or a running number.
     Dated,
     /// Other sections too, or bullets and rows where there are no sections.
@@ -254,7 +307,7 @@ pub(crate) enum EntryStyle {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct TaskLayout {
-    /// The key of the list, unless the file is the list itself. By default, `tasks`.
+    /// The key of the list, or of a map from ids to statuses, unless the file is the list itself. By default, `tasks`.
     pub list: Option<String>,
     /// The keys that may say how to tell that a task is done.
     pub checks: Vec<String>,
@@ -264,6 +317,8 @@ pub(crate) struct TaskLayout {
     pub default_tag: Option<String>,
     /// Tasks have the fields of `schemas/tasks.json`, and a `verify` that a stranger could follow.
     pub fields_required: bool,
+    /// Finished tasks are sent back as a matter of course.
+    pub may_reopen: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -276,6 +331,16 @@ pub(crate) enum NamedBy {
 }
 
 impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Log => "log",
+            Self::Page => "page",
+            Self::Tasks => "tasks",
+            Self::Frozen => "frozen",
+            Self::Other => "other",
+        }
+    }
+
     pub fn usual_kind(self) -> Kind {
         match self {
             Self::Log => Kind::Log,

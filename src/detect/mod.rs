@@ -2,6 +2,7 @@
 
 pub(crate) mod completion;
 pub(crate) mod conflict;
+pub(crate) mod elision;
 pub(crate) mod hidden;
 pub(crate) mod placeholder;
 pub(crate) mod shell;

@@ -15,7 +15,7 @@ use crate::model::log::Log;
 use crate::model::queue::Queue;
 use crate::path::RepoPath;
 use crate::project::Vault;
-use crate::project::{File, Project, Scope};
+use crate::project::{File, Project, Scope, Survey};
 use crate::rules::{self, BridgeChange, Check, QueueChange, Report, Rule, Subject};
 use crate::source::Source;
 
@@ -28,12 +28,17 @@ struct Run<'a> {
 pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>) {
     let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new() };
     let nothing = Document::new(Source::default(), policy.scanner(true));
+    let survey = Survey::of(project);
     let mut vaults: HashMap<&RepoPath, Vault> = HashMap::default();
     for file in project.files.iter().filter(|file| file.scope != Scope::Context) {
         let folder = (file.class.format == Format::WikiPage).then_some(&file.class.base);
         let vault =
             folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));
-        run.check_file(file, Subject { file, document: file.now.as_ref().unwrap_or(&nothing), project }, vault);
+        run.check_file(
+            file,
+            Subject { file, document: file.now.as_ref().unwrap_or(&nothing), project, survey: &survey },
+            vault,
+        );
     }
     let loosenings = policy.loosenings(&project.files);
     for rule in rules::ALL {
@@ -67,7 +72,9 @@ impl<'a> Run<'a> {
             before: earlier_bridge.filter(|before| before.other_schema().is_none()),
         });
         let is_log = (file.class.is_log() && (is_merged || file.now.is_none())) || bridge.is_some();
-        let log = (is_log && file.is_changed()).then(|| LogChange::new(file, document, subject.project)).flatten();
+        let log = (is_log && file.is_changed())
+            .then(|| LogChange::new(file, document, subject.project, subject.survey))
+            .flatten();
         let handoff = (file.class.format == Format::Handoff && is_merged).then_some(Handoff { document });
         let queue = (file.class.is_queue() && is_merged).then(|| queue_change(subject)).flatten();
         self.note_gaps(subject, log.as_ref());
@@ -96,13 +103,13 @@ impl<'a> Run<'a> {
             }
         }
         // What could not be written back faithfully is not edited.
-        if is_foreign || (has_text && document.source.defect.is_some()) {
+        if is_foreign || file.class.spec.export || (has_text && document.source.defect.is_some()) {
             self.raised[first..].iter_mut().for_each(|raised| raised.diagnostic.fix = None);
         }
     }
 
     /// Lists the file if its history could not be checked.
-    fn note_gaps(&mut self, Subject { file, document, project }: Subject, log: Option<&LogChange>) {
+    fn note_gaps(&mut self, Subject { file, document, project, .. }: Subject, log: Option<&LogChange>) {
         let earlier = || file.changed_parents().map(|(_, parent)| parent);
         let is_shapeless = || {
             earlier().any(|parent| {
@@ -167,7 +174,9 @@ impl<'a> Run<'a> {
 
 fn queue_change(subject: Subject<'_>) -> Option<QueueChange<'_>> {
     let class = &subject.file.class;
-    subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
+    if class.format == Format::Json {
+        subject.document.json().ok().filter(|json| json.trailing_commas.is_empty())?;
+    }
     let before = subject
         .file
         .changed_parents()

@@ -1,5 +1,6 @@
 //! Applies fixes in memory, and lints again until nothing more changes.
 
+use crate::convention::NamedBy;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -144,8 +145,15 @@ fn apply(project: &mut Project, path: &RepoPath, fixes: Vec<Fix>, repairs: &mut 
                     let Some(after) = redacted(&file, version) else { continue };
                     let copy =
                         wanted.first_free(|path| project.file(path).is_some() || project.repository.exists(path));
-                    let spec =
-                        Arc::new(FileSpec { role: Role::Frozen, kind: file.class.spec.kind, ..FileSpec::default() });
+                    let named_by =
+                        file.class.spec.archive.as_ref().map(|_| NamedBy::Timestamp).or(file.class.spec.named_by);
+                    let spec = Arc::new(FileSpec {
+                        role: Role::Frozen,
+                        kind: file.class.spec.kind,
+                        exact: file.class.spec.exact,
+                        named_by,
+                        ..FileSpec::default()
+                    });
                     project.put(File {
                         is_tracked: false,
                         ..File::new(&copy, Class::new(&spec, &copy), None, Some(after.clone()))

@@ -4,12 +4,13 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::compare::{Fate, Numbers, compare, compare_some};
+use super::lifecycle::{Evidence, Reset};
 use crate::convention::{Direction, Format, archive_of};
 use crate::diagnostic::Version;
 use crate::model::Document;
 use crate::model::bridge::{self, Bridge};
 use crate::model::log::{Log, Part};
-use crate::project::{File, Project};
+use crate::project::{File, Project, Survey};
 use crate::source::Span;
 
 pub(crate) struct Comparison<'a> {
@@ -17,6 +18,17 @@ pub(crate) struct Comparison<'a> {
     pub old: Log<'a>,
     /// One for each block of `old`.
     pub fates: Vec<Fate>,
+    /// The step of its convention that accounts for what is gone.
+    pub reset: Option<Reset>,
+    /// The changed blocks that are no error, in order.
+    pub amendments: Vec<(usize, Amendment)>,
+}
+
+/// Why a change to an old entry is only a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Amendment {
+    Newest,
+    Lenient,
 }
 
 pub(crate) struct LogChange<'a> {
@@ -40,7 +52,7 @@ fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
 
 impl<'a> LogChange<'a> {
     /// `now` is the file's text, or an empty document if it was deleted. `None` if that cannot be read as a log.
-    pub fn new(file: &'a File, now: &'a Document, project: &'a Project) -> Option<Self> {
+    pub fn new(file: &'a File, now: &'a Document, project: &'a Project, survey: &Survey) -> Option<Self> {
         let mut change = Self { file, now: read(now, file)?, comparisons: Vec::new(), direction: None };
         let numbers = if file.past.parents.len() > 1 { Numbers::Renumbered } else { Numbers::Fixed };
         for (version, parent) in file.changed_parents() {
@@ -49,10 +61,20 @@ impl<'a> LogChange<'a> {
                 before.other_schema().is_some() || Bridge::parse(now).replaces(&before)
             };
             let Some(old) = read(parent, file).filter(|_| !is_other_task) else { continue };
-            let mut comparison = Comparison { version, fates: compare(&old, &change.now, numbers), old };
+            let mut comparison = Comparison {
+                version,
+                fates: compare(&old, &change.now, numbers),
+                old,
+                reset: None,
+                amendments: Vec::new(),
+            };
             comparison.excuse_moves(file, now, project);
             comparison.excuse_what_a_branch_dropped(file, parent);
             comparison.excuse_restorations(file, &change.now);
+            if comparison.has_losses() {
+                let evidence = Evidence { file, old: &comparison.old, now: &change.now, fates: &comparison.fates };
+                comparison.reset = evidence.reset(project, survey);
+            }
             change.comparisons.push(comparison);
         }
         change.count_each_loss_once();
@@ -66,7 +88,23 @@ impl<'a> LogChange<'a> {
                 first.old.direction().or_else(|| by_convention().filter(|_| first.old.units().len() < 2))
             }),
         };
+        for at in 0..change.comparisons.len() {
+            change.comparisons[at].amendments = change.amendments(&change.comparisons[at]);
+        }
         Some(change)
+    }
+
+    fn amendments(&self, comparison: &Comparison) -> Vec<(usize, Amendment)> {
+        if !comparison.has_losses() || comparison.reset.is_some() {
+            return Vec::new();
+        }
+        let newest = self.still_newest(comparison);
+        let amendment = |at: usize| match () {
+            _ if newest.contains(&at) => Some(Amendment::Newest),
+            _ => self.now.policy.lenient.then_some(Amendment::Lenient),
+        };
+        let changed = (0..comparison.fates.len()).filter(|at| comparison.rewording(*at, &self.now).is_some());
+        changed.filter_map(|at| Some((at, amendment(at)?))).collect()
     }
 
     /// An entry that both parents of a merge had is lost once, not twice.
@@ -104,7 +142,7 @@ impl<'a> LogChange<'a> {
     }
 
     /// The old entries of `comparison` that were the newest of a progress or daily log, and still are.
-    pub fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
+    fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
         if !self.now.policy.amend_newest {
             return Vec::new();
         }
@@ -138,6 +176,40 @@ impl<'a> LogChange<'a> {
 impl Comparison<'_> {
     pub fn has_losses(&self) -> bool {
         self.fates.iter().any(|fate| fate.is_loss())
+    }
+
+    /// If the block at `at` was reworded: the first line that differs, as it was and as it is in `now`.
+    pub fn rewording(&self, at: usize, now: &Log) -> Option<(Span, Span)> {
+        match self.fates[at] {
+            Fate::Changed { was, is, .. } => Some((was, is)),
+            // The entries are still there, but under another date.
+            Fate::Removed { .. } if self.old.blocks[at].part == Part::Group => {
+                Some((self.old.blocks[at].title, now.blocks[self.fates.get(at + 1)?.block()?].title))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_amended(&self, at: usize) -> bool {
+        self.amendments.binary_search_by_key(&at, |(at, _)| *at).is_ok()
+    }
+
+    /// The positions of the blocks that an archive must take so that no word is lost.
+    pub fn at_risk(&self) -> Vec<usize> {
+        let mut is_redated = false;
+        let is_at_risk = |at: &usize| {
+            let (block, is_lost) = (&self.old.blocks[*at], self.fates[*at].is_loss());
+            is_redated = if block.part == Part::Group { is_lost } else { is_redated && block.is_grouped };
+            is_lost || is_redated
+        };
+        (0..self.fates.len()).filter(is_at_risk).collect()
+    }
+
+    /// The positions of the entries that are gone.
+    pub fn removed(&self) -> Vec<usize> {
+        let is_removed =
+            |at: &usize| matches!(self.fates[*at], Fate::Removed { .. }) && self.old.blocks[*at].is_entry();
+        (0..self.fates.len()).filter(is_removed).collect()
     }
 
     /// Entries that the same change put into another tracked file, or into the log's own archive, are not lost.

@@ -112,6 +112,9 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
     if matcher.has_open_questions() {
         matcher.search(numbers);
     }
+    if old.is_data() && new.is_data() {
+        matcher.settle_by_id();
+    }
     matcher.excuse();
     matcher.fates
 }
@@ -297,6 +300,23 @@ impl<'a> Matcher<'a> {
         let is =
             trace.map_or(self.new.blocks[block].title, |position| line_at(self.new, block, pool.offset(*position)));
         Fate::Changed { block, was: line_at(self.old, at, sought.words[missing.start].offset as usize), is }
+    }
+
+    /// A record with an `id` was changed if another has that id, however little is left, and is gone if none has.
+    fn settle_by_id(&mut self) {
+        if !self.fates.iter().any(|fate| fate.is_loss()) {
+            return;
+        }
+        let ids: HashMap<&str, usize> = self.untaken().filter_map(|at| Some((self.new.record_id(at)?, at))).collect();
+        for (at, fate) in self.fates.iter_mut().enumerate().filter(|(_, fate)| fate.is_loss()) {
+            let Some(id) = self.old.record_id(at) else { continue };
+            let changed = |block: &usize| Fate::Changed {
+                block: *block,
+                was: self.old.blocks[at].title,
+                is: self.new.blocks[*block].title,
+            };
+            *fate = ids.get(id).map_or(GONE, changed);
+        }
     }
 
     fn excuse(&mut self) {

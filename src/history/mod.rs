@@ -3,11 +3,13 @@
 mod change;
 mod compare;
 mod index;
+mod lifecycle;
 pub(crate) mod merge;
 mod pool;
 mod restore;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use change::{Comparison, LogChange};
+pub(crate) use change::{Amendment, Comparison, LogChange};
 pub(crate) use compare::{Fate, Numbers, compare, is_kept_in};
+pub(crate) use lifecycle::Reset;

@@ -2,7 +2,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::allow::{self, AllowComment};
 use super::log::segment::{self, Segments};
-use crate::convention::LogPolicy;
+use super::task_tree;
+use crate::convention::{Class, Format, LogPolicy};
 use crate::detect::conflict::{self, Conflict};
 use crate::same::{self, Strictness};
 use crate::secrets::{self, Echoes, Masked, Scanner, Secret};
@@ -10,7 +11,7 @@ use crate::source::{Source, Span};
 use crate::syntax::fence::{self, Regions};
 use crate::syntax::json::{self, Json};
 use crate::syntax::markdown::Outline;
-use crate::syntax::{SyntaxError, frontmatter};
+use crate::syntax::{Node, SyntaxError, frontmatter};
 
 /// How many characters of a file a message quotes.
 const QUOTE_LENGTH: usize = 60;
@@ -30,6 +31,7 @@ pub(crate) struct Document {
     /// As it was first cut, which is nearly always the only way.
     segments: OnceLock<(LogPolicy, Segments)>,
     json: OnceLock<Box<Result<Json, SyntaxError>>>,
+    task_tree: OnceLock<Box<Result<Node, SyntaxError>>>,
 }
 
 impl Document {
@@ -44,6 +46,7 @@ impl Document {
             outline: OnceLock::new(),
             segments: OnceLock::new(),
             json: OnceLock::new(),
+            task_tree: OnceLock::new(),
         })
     }
 
@@ -157,6 +160,14 @@ impl Document {
             }
             _ => cut(),
         }
+    }
+
+    /// Its tasks in the shape of a JSON queue, whatever its format.
+    pub fn task_tree(&self, class: &Class) -> Result<&Node, &SyntaxError> {
+        if class.format == Format::Json {
+            return self.json().map(|json| &json.root);
+        }
+        self.task_tree.get_or_init(|| Box::new(task_tree::read(self.text(), self.fences(), class))).as_ref().as_ref()
     }
 
     pub fn json(&self) -> Result<&Json, &SyntaxError> {

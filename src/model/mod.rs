@@ -6,7 +6,10 @@ mod document;
 pub(crate) mod handoff;
 pub(crate) mod log;
 mod masker;
+pub(crate) mod page;
 pub(crate) mod queue;
+mod status;
+mod task_tree;
 pub(crate) mod wiki;
 
 pub(crate) use document::Document;

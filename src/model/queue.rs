@@ -1,48 +1,11 @@
 //! Task queues. Every dialect is read into one model.
 
-use super::Document;
-use crate::convention::{Class, TaskLayout};
+pub(crate) use super::status::Status;
+use super::{Document, task_tree};
+use crate::convention::{Class, Format, TaskLayout};
+use crate::diagnostic::Certainty;
 use crate::source::Span;
 use crate::syntax::{Field, Node};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
-    Pending,
-    Started,
-    Blocked,
-    Done,
-    /// Put off, but still to be done.
-    Deferred,
-    Cancelled,
-}
-
-impl Status {
-    pub const WORDS: [(&'static str, Status); 18] = [
-        ("pending", Status::Pending),
-        ("in_progress", Status::Started),
-        ("done", Status::Done),
-        ("blocked", Status::Blocked),
-        ("todo", Status::Pending),
-        ("to_do", Status::Pending),
-        ("not_started", Status::Pending),
-        ("open", Status::Pending),
-        ("backlog", Status::Pending),
-        ("doing", Status::Started),
-        ("review", Status::Started),
-        ("in_review", Status::Started),
-        ("completed", Status::Done),
-        ("complete", Status::Done),
-        ("deferred", Status::Deferred),
-        ("cancelled", Status::Cancelled),
-        ("canceled", Status::Cancelled),
-        ("skipped", Status::Cancelled),
-    ];
-
-    pub fn parse(word: &str) -> Option<Self> {
-        let word = word.trim().to_lowercase().replace(['-', ' '], "_");
-        Self::WORDS.iter().find(|(name, _)| *name == word).map(|(_, status)| *status)
-    }
-}
 
 /// The rank of a priority; the most urgent is lowest.
 pub(crate) fn priority_rank(word: &str) -> Option<f64> {
@@ -103,7 +66,9 @@ impl<'a> Task<'a> {
                 continue;
             }
             for node in field.value.list().unwrap_or(std::slice::from_ref(&field.value)) {
-                let text = node.text().unwrap_or_default().trim();
+                let blocker =
+                    || node.text_of("depends_on_id").filter(|_| node.text_of("type").is_none_or(|it| it == "blocks"));
+                let text = node.text().or_else(blocker).unwrap_or_default().trim();
                 let names: Vec<&str> = if is_id(text) { vec![text] } else { text.split(',').map(str::trim).collect() };
                 let sibling = |name: &str| {
                     self.parent
@@ -111,7 +76,7 @@ impl<'a> Task<'a> {
                         .map(|parent| format!("{parent}.{name}"))
                         .filter(|id| is_id(id) && Some(id) != self.id.as_ref())
                 };
-                if names.iter().all(|name| is_id(name) || looks_like_id(name)) {
+                if names.iter().all(|name| is_id(name) || looks_like_id(name)) || (node.is_map() && !text.is_empty()) {
                     found.extend(
                         names.into_iter().map(|name| (sibling(name).unwrap_or_else(|| name.to_owned()), node.span)),
                     );
@@ -130,6 +95,7 @@ fn looks_like_id(name: &str) -> bool {
 #[derive(Debug)]
 pub(crate) struct Queue<'a> {
     pub layout: &'a TaskLayout,
+    pub format: Format,
     /// Whether the list of tasks was found.
     pub has_list: bool,
     pub tasks: Vec<Task<'a>>,
@@ -138,8 +104,8 @@ pub(crate) struct Queue<'a> {
 impl<'a> Queue<'a> {
     /// `None` if the file does not parse.
     pub fn read(document: &'a Document, class: &'a Class) -> Option<Self> {
-        let (root, layout) = (&document.json().ok()?.root, &class.spec.tasks);
-        let mut queue = Self { layout, has_list: false, tasks: Vec::new() };
+        let (root, layout) = (document.task_tree(class).ok()?, &class.spec.tasks);
+        let mut queue = Self { layout, format: class.format, has_list: false, tasks: Vec::new() };
         let list_in = |node: &'a Node| node.get(layout.list.as_deref().unwrap_or("tasks")).and_then(Node::list);
         if let Some(list) = list_in(root).or(root.list()) {
             queue.add(list, "", None);
@@ -162,7 +128,13 @@ impl<'a> Queue<'a> {
             let status = passes
                 .map(|passes| if passes { Status::Done } else { Status::Pending })
                 .or_else(|| Status::parse(node.text_of("status")?));
-            let check = self.layout.checks.iter().find_map(|key| node.field(key));
+            let check = self
+                .layout
+                .checks
+                .iter()
+                .map(String::as_str)
+                .chain((self.format != Format::Json).then_some(task_tree::CHECK))
+                .find_map(|key| node.field(key));
             self.tasks.push(Task { node, scope, id: id.clone(), parent: parent.map(str::to_owned), status, check });
             if let (Some(subtasks), Some(id)) =
                 (self.layout.subtasks.as_ref().and_then(|key| node.get(key)?.list()), &id)
@@ -170,6 +142,11 @@ impl<'a> Queue<'a> {
                 self.add(subtasks, scope, Some(id));
             }
         }
+    }
+
+    /// Only a JSON queue promises its ids. Elsewhere a fault may be how the tool or its user works.
+    pub fn certainty(&self) -> Certainty {
+        if self.format == Format::Json { Certainty::Certain } else { Certainty::Likely }
     }
 
     /// The position of the first task with each scope and id.

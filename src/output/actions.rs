@@ -75,6 +75,12 @@ fn line(action: &Action) -> String {
             let remark = if *was_redacted { ", with their secrets redacted" } else { "" };
             format!("Moved {} to {archive}{remark}. Commit both files together.", count(*entries, "entry"))
         }
+        Action::ArchivedEntries { path, entries: 0, .. } => format!("This change drops nothing from {path}."),
+        Action::ArchivedEntries { path, archive, entries } => format!(
+            "Saved {} of {path} in {archive}. Commit it too: `git add {}`.",
+            count(*entries, "entry"),
+            archive.as_argument()
+        ),
         Action::NothingToRotate { path, entries } => {
             format!("{path} has {}; there is nothing to move.", count(*entries, "entry"))
         }

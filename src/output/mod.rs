@@ -11,6 +11,7 @@ pub(crate) mod patch;
 pub(crate) mod recovery;
 pub(crate) mod reference;
 pub(crate) mod sarif;
+pub(crate) mod status;
 mod summary;
 
 use std::io::{ErrorKind, Write};

@@ -1,5 +1,6 @@
 use anstyle::{AnsiColor, Style};
 
+use crate::convention::Role;
 use crate::diagnostic::{Safety, Severity, Skipped};
 use crate::engine::Outcome;
 use crate::path::RepoPath;
@@ -21,7 +22,12 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
         _ => (AnsiColor::Red, format!("{}, {}", count(errors, "error"), count(warnings, "warning"))),
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    text += &format!("Checked {}: {style}{verdict}{style:#}.\n", count(outcome.files.len(), "file"));
+    let checked = count(outcome.files.len(), "file");
+    let detail = match outcome.findings.is_empty() {
+        true => format!(" ({})", roles(outcome.files.iter().map(|(_, class)| class.role()))),
+        false => String::new(),
+    };
+    text += &format!("Checked {checked}: {style}{verdict}{style:#}{detail}.\n");
     if outcome.old_findings > 0 {
         text += &format!(
             "{} from before this change not counted; `harness-lint` shows all.\n",
@@ -38,6 +44,18 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
         }
         (safe, risky) => format!("`harness-lint --fix` repairs {safe}, and {risky} more with `--unsafe-fixes`.\n"),
     }
+}
+
+/// `2 logs, 1 page`
+pub(super) fn roles(roles: impl Iterator<Item = Role>) -> String {
+    let mut counts: std::collections::BTreeMap<Role, usize> = std::collections::BTreeMap::new();
+    roles.for_each(|role| *counts.entry(role).or_default() += 1);
+    let counted = |(role, files): (Role, usize)| match role {
+        Role::Log | Role::Page => count(files, role.name()),
+        Role::Tasks => count(files, "task list"),
+        Role::Frozen | Role::Other => format!("{files} {}", role.name()),
+    };
+    counts.into_iter().map(counted).collect::<Vec<_>>().join(", ")
 }
 
 /// One line for each reason.

@@ -85,7 +85,7 @@ impl File {
 
     /// Whether it is a saved version of another file.
     pub fn is_archived_version(&self) -> bool {
-        self.class.is_frozen() && !self.class.is_immutable()
+        self.class.is_frozen() && self.class.spec.named_by.is_some()
     }
 
     pub fn is_new(&self) -> bool {

@@ -48,6 +48,11 @@ pub(crate) trait Repository {
         false
     }
 
+    /// Whether `.gitignore` covers `path`.
+    fn is_ignored(&self, _path: &RepoPath) -> bool {
+        false
+    }
+
     /// Whether a file or folder whose path is, or ends in, `path` exists or ever did.
     fn ever_existed(&self, _path: &str) -> Option<bool> {
         None

@@ -3,6 +3,7 @@
 mod bridge;
 mod file;
 mod log;
+mod page;
 mod rule;
 mod state;
 mod tasks;
@@ -41,8 +42,12 @@ pub(crate) static ALL: &[&Rule] = &[
     &log::entry_removed::RULE,
     &log::entry_changed::RULE,
     &log::entry_amended::RULE,
+    &log::reset::RULE,
     &log::entry_order::RULE,
     &log::entry_format::RULE,
+    &page::emptied::RULE,
+    &page::over_limit::RULE,
+    &page::index::RULE,
     &state::handoff_section_missing::RULE,
     &state::handoff_field::RULE,
     &state::handoff_not_archived::RULE,
@@ -62,6 +67,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &tasks::dependency::RULE,
     &tasks::goalposts_moved::RULE,
     &tasks::removed::RULE,
+    &tasks::reopened::RULE,
     &tasks::criteria_vague::RULE,
     &tasks::init_script::RULE,
     &wiki::frontmatter::RULE,

@@ -7,7 +7,7 @@ use crate::model::bridge::Bridge;
 use crate::model::handoff::Handoff;
 use crate::model::queue::{Queue, Task};
 use crate::project::Vault;
-use crate::project::{File, Project};
+use crate::project::{File, Project, Survey};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -106,6 +106,7 @@ pub(crate) struct Subject<'a> {
     /// Empty if the file was deleted.
     pub document: &'a Document,
     pub project: &'a Project<'a>,
+    pub survey: &'a Survey<'a>,
 }
 
 impl<'a> Subject<'a> {

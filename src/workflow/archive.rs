@@ -1,16 +1,18 @@
-//! Copies a handoff to its archive.
+//! Copies a handoff, or what a log is about to lose, to its archive.
 
 use jiff::Timestamp;
 
+use super::log_archive::Addition;
 use crate::action::Action;
-use crate::convention::{Format, builtin};
+use crate::convention::{Format, archive_of, builtin};
 use crate::error::{Error, Result};
-use crate::history::is_kept_in;
+use crate::history::{LogChange, is_kept_in};
 use crate::model::Document;
 use crate::model::handoff::Handoff;
 use crate::path::RepoPath;
-use crate::project::File;
-use crate::workspace::Transaction;
+use crate::project::{File, Survey};
+use crate::source::Source;
+use crate::workspace::{Loaded, Transaction};
 
 /// Saves `document`, a version of `file`, redacted, unless one of `files` already holds it.
 pub(crate) fn archive(transaction: &Transaction, files: &[File], file: &File, document: &Document) -> Result<Action> {
@@ -38,4 +40,39 @@ pub(crate) fn archive_handoffs(transaction: &Transaction) -> Result<Vec<Action>>
         archive(transaction, &loaded.files, file, document)
     };
     handoffs.into_iter().map(save).collect()
+}
+
+/// Writes what the working tree drops or rewords of the log at `path` into its archive. The log stays as it is.
+pub(crate) fn archive_losses(transaction: &Transaction, loaded: &Loaded, path: &RepoPath) -> Result<Action> {
+    let not_a_log =
+        || Error::new(format!("{path} is not a log")).help("`harness-lint status` shows the role of each file.");
+    let file = loaded.file(path).ok_or_else(not_a_log)?;
+    if let Some(handoff) = file.now.as_deref().filter(|_| file.class.spec.archive.is_some()) {
+        return archive(transaction, &loaded.files, file, handoff);
+    } else if !file.class.is_log() {
+        return Err(not_a_log());
+    } else if !file.class.can_be_archived() {
+        return Err(
+            Error::new(format!("{path} has no archive of its own")).help("`harness-lint --fix` restores its entries.")
+        );
+    } else if file.past.parents.iter().any(|parent| parent.source.defect.is_some()) {
+        return Err(Error::new(format!(
+            "the earlier version of {path} is not UTF-8 text, so it cannot be copied faithfully"
+        )));
+    }
+    let (project, nothing) = (loaded.project(), Document::new(Source::default(), loaded.policy.scanner(true)));
+    let change = LogChange::new(file, file.now.as_ref().unwrap_or(&nothing), &project, &Survey::of(&project))
+        .ok_or_else(|| Error::new(format!("{path} cannot be read as a log")).help("Run `harness-lint` to see why."))?;
+    let mut entries = 0;
+    for comparison in &change.comparisons {
+        let (log, blocks) = (&comparison.old, comparison.at_risk());
+        if !blocks.is_empty() {
+            let archive =
+                Addition { file, log, blocks: &blocks, direction: change.likely_direction() }.applied(transaction)?;
+            let before = archive.before().map(|before| &before.source);
+            archive.now.iter().try_for_each(|grown| transaction.write(&archive.path, before, &grown.source))?;
+            entries += blocks.iter().filter(|at| log.blocks[**at].is_entry()).count();
+        }
+    }
+    Ok(Action::ArchivedEntries { path: path.clone(), archive: archive_of(path), entries })
 }

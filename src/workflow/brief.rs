@@ -172,7 +172,7 @@ impl Brief {
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
             findings: findings.into_iter().take(3).cloned().collect(),
-            has_state: !outcome.files.is_empty(),
+            has_state: outcome.files.iter().any(|(_, class)| !class.spec.instructions),
         }
     }
 }

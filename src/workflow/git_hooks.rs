@@ -130,6 +130,29 @@ pub(crate) fn uninstall(transaction: &Transaction) -> Result<Vec<Action>> {
     Ok(actions)
 }
 
+/// If something runs us before a commit, whether git can execute the hook that does.
+pub(super) fn commit_hook(workspace: &Workspace) -> Result<Option<bool>> {
+    const MANAGED: [&str; 7] = [
+        ".husky/pre-commit", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook.toml",
+        ".pre-commit-config.yaml", "prek.toml",
+    ];
+    let hook = hooks_folder(workspace.require_git("looking for git hooks")?)?.join("pre-commit");
+    let names_us = |path: &Path| read(path).is_some_and(|source| source.text.contains("harness-lint"));
+    let is_installed = names_us(&hook) || MANAGED.iter().any(|file| names_us(&workspace.root.join(file)));
+    Ok(is_installed.then(|| is_executable(&hook)))
+}
+
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|data| data.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(path: &Path) -> bool {
+    path.is_file()
+}
+
 /// Whether a hook would find the program.
 pub(crate) fn is_on_path() -> bool {
     let program = format!("harness-lint{}", std::env::consts::EXE_SUFFIX);

@@ -156,6 +156,10 @@ impl Repository for Facts<'_> {
         self.workspace.exists(path)
     }
 
+    fn is_ignored(&self, path: &RepoPath) -> bool {
+        self.trees.ignored(&[path]).is_ok_and(|ignored| ignored == [true])
+    }
+
     fn ever_existed(&self, path: &str) -> Option<bool> {
         let git = self.workspace.git.as_ref()?;
         let needle = format!("/{path}/");

@@ -32,7 +32,7 @@ fn common_names_need_evidence() {
     scratch.commit();
     assert_eq!(found(&scratch, ""), NONE);
     assert_eq!(found(&scratch, "check tests/fixtures"), ["tests/fixtures/progress.md progress"]);
-    scratch.run("check tasks.json").is(0, "not a state file");
+    scratch.run("check tasks.json").is(0, "no problems (1 page)");
 }
 
 #[test]

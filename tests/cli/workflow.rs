@@ -15,7 +15,7 @@ fn every_scaffold_is_clean_and_overwrites_nothing() {
         commands.iter().for_each(|command| {
             assert!(!scratch.run(&format!("init {command}")).is(0, "Kept").stdout.contains("Added"))
         });
-        scratch.run("--strict").is(0, "9 files: no problems");
+        scratch.run("--strict").is(0, "13 files: no problems");
         assert!(
             scratch.read("init.sh").contains("cargo test") && scratch.read("AGENTS.md").starts_with("Be brief.\n\n## ")
         );
@@ -123,7 +123,7 @@ fn rotation_keeps_the_order_and_protects_the_archive() {
     assert_eq!(scratch.read("progress-archive.md"), format!("# Older entries of progress.md\n{entries}"));
     scratch.edit("progress-archive.md", OLD_ENTRY, "");
     assert_eq!(scratch.rules(""), LOST);
-    scratch.run("rotate tasks.json --keep 1").is(2, "not a Markdown or text log");
+    scratch.run("rotate tasks.json --keep 1").is(2, "not a Markdown, text or JSON Lines log");
 }
 
 #[test]

@@ -90,6 +90,11 @@ impl<'a> Log<'a> {
         self.fields.get(at).map_or_else(|| self.text()[self.blocks[at].span].trim(), String::as_str)
     }
 
+    /// The first `id` field of an entry in a data format.
+    pub fn record_id(&self, at: usize) -> Option<&str> {
+        self.fields.get(at)?.lines().find_map(|field| field.strip_prefix("- id: "))
+    }
+
     /// The offset after the last line of the block that has text on it.
     pub fn content_end(&self, at: usize) -> usize {
         let span = self.blocks[at].span;

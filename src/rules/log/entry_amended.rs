@@ -1,13 +1,13 @@
-use crate::history::{Fate, LogChange};
+use crate::history::{Amendment, LogChange};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "log-entry-amended",
     severity: Severity::Warning,
     group: Group::History,
-    summary: "The newest progress or daily entry was reworded.",
-    why: "Correcting the entry just written is common, so it is only a warning. Once a later entry exists, the same \
-          edit is an error.",
+    summary: "An entry was reworded where that is usual.",
+    why: "Correcting the entry just written is common, and so is revising a journal or a devlog. In a strict log, the \
+          same edit is an error once a later entry exists.",
     fixes: Fixes::None,
     example: Example {
         path: "progress.md",
@@ -29,23 +29,27 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(change: &LogChange, report: &mut Report) {
-    for comparison in change.comparisons.iter().filter(|comparison| comparison.has_losses()) {
-        let mut newest = change.still_newest(comparison);
-        newest.dedup();
-        for at in newest {
-            let Fate::Changed { was, is, .. } = comparison.fates[at] else { continue };
-            report
-                .at(
-                    is,
-                    format!(
-                        "the newest entry was reworded: \"{}\"",
-                        comparison.old.document.quote(comparison.old.blocks[at].title)
-                    ),
-                )
-                .related(comparison.version, was, "it said this")
-                .help("If this is more than a correction, put the old words back and add a new entry.");
-        }
+    for comparison in &change.comparisons {
+        let Some(&(at, amendment)) = comparison.amendments.first() else { continue };
+        let Some((was, is)) = comparison.rewording(at, &change.now) else { continue };
+        let title = comparison.old.document.quote(comparison.old.blocks[at].title);
+        let what = match (comparison.amendments.len(), amendment) {
+            (1, Amendment::Newest) => "the newest entry was reworded:".to_owned(),
+            (1, Amendment::Lenient) => "an earlier entry was reworded:".to_owned(),
+            (many, _) => format!("{many} entries were amended, starting with"),
+        };
+        report
+            .at(is, format!("{what} \"{title}\""))
+            .related(comparison.version, was, "it said this")
+            .help("If this is more than a correction, put the old words back and add a new entry.");
     }
+}
+
+#[test]
+fn any_entry_of_a_lenient_log_may_be_reworded() {
+    let later = "## 2026-05-21 Docs\n- Wrote them\n\n";
+    let [before, now] = [RULE.example.before.unwrap(), RULE.example.bad].map(|entry| format!("{entry}\n{later}"));
+    RULE.change(&before, &now).at("DEVLOG.md").says("an earlier entry was reworded");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::history::{Fate, LogChange};
+use crate::history::LogChange;
 use crate::model::log::Part;
 use crate::rules::prelude::*;
 
@@ -35,17 +35,11 @@ pub(crate) static RULE: Rule = Rule {
 const MOST_FINDINGS: usize = 5;
 
 fn check(change: &LogChange, report: &mut Report) {
-    for comparison in &change.comparisons {
-        let (old, newest) = (&comparison.old, change.still_newest(comparison));
-        let places = |at: usize| match comparison.fates[at] {
-            Fate::Changed { was, is, .. } if !newest.contains(&at) => Some((at, was, is)),
-            // The entries are still there, but under another date.
-            Fate::Removed { .. } if old.blocks[at].part == Part::Group => comparison
-                .fates
-                .get(at + 1)?
-                .block()
-                .map(|block| (at, old.blocks[at].title, change.now.blocks[block].title)),
-            _ => None,
+    for comparison in change.comparisons.iter().filter(|comparison| comparison.reset.is_none()) {
+        let old = &comparison.old;
+        let places = |at: usize| {
+            let (was, is) = comparison.rewording(at, &change.now).filter(|_| !comparison.is_amended(at))?;
+            Some((at, was, is))
         };
         let changed: Vec<(usize, Span, Span)> = (0..old.blocks.len()).filter_map(places).collect();
         for batch in changed.chunks(if changed.len() > MOST_FINDINGS { changed.len() } else { 1 }) {

@@ -40,7 +40,10 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(change: &LogChange, report: &mut Report) {
     let Some(direction) = change.direction.filter(|_| {
-        change.file.class.format != Format::Bridge && !change.now.is_data() && change.file.past.parents.len() == 1
+        change.file.class.format != Format::Bridge
+            && !change.now.is_data()
+            && !change.now.policy.unreliable_dates
+            && change.file.past.parents.len() == 1
     }) else {
         return;
     };

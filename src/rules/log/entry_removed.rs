@@ -37,10 +37,10 @@ pub(crate) static RULE: Rule = Rule {
 const NAMED: usize = 3;
 
 fn check(change: &LogChange, report: &mut Report) {
-    for comparison in &change.comparisons {
-        let Comparison { version, old, fates } = comparison;
+    for comparison in change.comparisons.iter().filter(|comparison| comparison.reset.is_none()) {
+        let Comparison { version, old, fates, .. } = comparison;
         let is_removed = |at: usize| matches!(fates[at], Fate::Removed { .. });
-        let lost: Vec<usize> = (0..fates.len()).filter(|at| is_removed(*at) && old.blocks[*at].is_entry()).collect();
+        let lost: Vec<usize> = comparison.removed();
         let Some(first) = lost.first() else { continue };
         let mut names: Vec<String> =
             lost.iter().take(NAMED).map(|at| format!("\"{}\"", old.document.quote(old.blocks[*at].title))).collect();

@@ -5,3 +5,4 @@ pub(super) mod entry_changed;
 pub(super) mod entry_format;
 pub(super) mod entry_order;
 pub(super) mod entry_removed;
+pub(super) mod reset;

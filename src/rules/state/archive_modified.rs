@@ -6,9 +6,9 @@ pub(crate) static RULE: Rule = Rule {
     name: "archive-modified",
     severity: Severity::Error,
     group: Group::Loss,
-    summary: "An archived handoff, or a file declared immutable, was edited or deleted.",
+    summary: "An archived handoff, or a frozen or immutable file, was edited or deleted.",
     why: "An archive is evidence only while nobody touches it. Renaming it, re-encoding it, changing white space and \
-          redacting a secret are no change.",
+          redacting a secret are no change, and nor is formatting, unless the file is immutable.",
     fixes: Fixes::Safe(
         "Restores a deleted file. With `--unsafe-fixes`, restores an edited one and keeps the edit as a new file.",
     ),
@@ -33,21 +33,28 @@ pub(crate) static RULE: Rule = Rule {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, .. } = subject;
-    if !file.class.is_frozen() || matches!(document.source.defect, Some(Defect::Refused(_))) {
+    if !file.class.is_frozen()
+        || matches!(document.source.defect, Some(Defect::Refused(_)))
+        || subject.survey.is_retired(file)
+    {
         return;
     }
-    let Some((version, parent)) = file
-        .changed_parents()
-        .find(|(_, parent)| file.now.is_none() || !parent.says_the_same(document, Strictness::Letters))
+    let strictness = if file.class.is_immutable() { Strictness::Letters } else { Strictness::Words };
+    let Some((version, parent)) =
+        file.changed_parents().find(|(_, parent)| file.now.is_none() || !parent.says_the_same(document, strictness))
     else {
         return;
     };
     if file.now.is_some()
-        && file.past.committed.as_ref().is_some_and(|committed| committed.says_the_same(document, Strictness::Letters))
+        && file.past.committed.as_ref().is_some_and(|committed| committed.says_the_same(document, strictness))
     {
         return;
     }
-    let noun = if file.class.is_immutable() { "an immutable file" } else { "an archived handoff" };
+    let noun = match file.class.is_immutable() {
+        true => "an immutable file",
+        false if file.is_archived_version() => "an archived handoff",
+        false => "a frozen file",
+    };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {
         report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").fix_in_steps(

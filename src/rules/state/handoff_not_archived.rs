@@ -33,7 +33,7 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    let Subject { file, document, project } = subject;
+    let Subject { file, document, project, .. } = subject;
     let Some(folder) = file.class.archive_folder(&file.path).filter(|_| document.source.is_text()) else { return };
     for (version, parent) in file
         .changed_parents()

@@ -5,7 +5,7 @@ pub(crate) static RULE: Rule = Rule {
     name: "tasks-criteria-vague",
     severity: Severity::Off,
     group: Group::Content,
-    summary: "The criteria of a Taskmaster, Ralph or feature-list task name nothing to check.",
+    summary: "The criteria of a task outside `tasks.json` name nothing to check.",
     why: "The same judgement as `tasks-verify-vague`. These formats do not promise runnable checks, so it is off by \
           default.",
     fixes: Fixes::None,

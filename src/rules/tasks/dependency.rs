@@ -6,7 +6,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "Tasks wait on each other in a circle, or on an id that does not exist.",
-    why: "Such a task never becomes ready, so no session takes it.",
+    why: "Such a task never becomes ready, so no session takes it. Outside JSON queues it is a warning.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",
@@ -33,13 +33,14 @@ fn check(change: &QueueChange, report: &mut Report) {
                 task.node.get("blocked_by").is_some_and(|node| node.span == span) && !families.contains(&family(&id));
             match index.get(&(task.scope, id.as_str())) {
                 Some(other) => edges[at].push((*other, span)),
-                None if may_be_a_reason => {}
+                None if may_be_a_reason || !change.subject.survey.task_files(change.subject.file, &id).is_empty() => {}
                 None => {
                     let message =
                         format!("{} waits on `{id}`, which is not in the queue", QueueChange::name(document, task));
                     report
                         .at(span, message)
                         .help("Correct the id, or remove it if that task no longer matters.")
+                        .certainty(queue.certainty())
                         .task(task.id.as_deref());
                 }
             }
@@ -74,6 +75,7 @@ fn report_cycles(change: &QueueChange, edges: &[Vec<(usize, Span)>], report: &mu
                 report
                     .at(span, format!("tasks wait on each other: {}", names.join(" → ")))
                     .help("Remove the dependency that is not real.")
+                    .certainty(change.now.certainty())
                     .task(tasks[at].id.as_deref());
             } else if !std::mem::replace(&mut is_seen[next], true) {
                 depth_of[next] = Some(path.len());

@@ -6,7 +6,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Content,
     summary: "Two tasks have the same id.",
     why: "Marking one done, or waiting on it, may then hit the other. In Taskmaster an id need only be unique within \
-          its tag or parent.",
+          its tag or parent. Outside JSON queues it is a warning.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",
@@ -30,6 +30,22 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
                 .at(task.anchor(), format!("the id of {} is used twice", QueueChange::name(subject.document, task)))
                 .related(Version::Now, queue.tasks[*first].anchor(), "first used here")
                 .help("Give the newer task an id of its own.")
+                .certainty(queue.certainty())
+                .task(task.id.as_deref());
+        }
+    }
+    for task in queue.tasks.iter().filter(|_| queue.format == Format::TaskFile) {
+        let twins = subject.survey.task_files(subject.file, task.id.as_deref().unwrap_or_default());
+        // Of two files, the one that was there first keeps the id.
+        let first = twins.iter().min_by_key(|twin| twin.is_new()).filter(|first| first.path != subject.file.path);
+        if let Some(first) = first {
+            report
+                .at(
+                    task.anchor(),
+                    format!("{} has the id of {} too", first.path, QueueChange::name(subject.document, task)),
+                )
+                .help("Give the newer task an id of its own.")
+                .certainty(queue.certainty())
                 .task(task.id.as_deref());
         }
     }
@@ -39,4 +55,9 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
 fn tags_and_parents_have_ids_of_their_own() {
     let tag = r#"{"tasks": [{"id": 1, "subtasks": [{"id": 1}]}, {"id": 2, "subtasks": [{"id": 1}]}]}"#;
     RULE.on(&format!(r#"{{"master": {tag}, "next": {tag}}}"#)).at(".taskmaster/tasks/tasks.json").is_silent();
+}
+
+#[test]
+fn a_checklist_has_ids_too() {
+    RULE.on("- [ ] 1. Table\n- [ ] 2. Mail\n- [ ] 2. Bounces\n").at(".kiro/specs/a/tasks.md").says("used twice");
 }

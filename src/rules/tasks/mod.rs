@@ -8,6 +8,7 @@ pub(super) mod field;
 pub(super) mod goalposts_moved;
 pub(super) mod init_script;
 pub(super) mod removed;
+pub(super) mod reopened;
 pub(super) mod syntax;
 pub(super) mod verify_trivial;
 pub(super) mod verify_vague;

@@ -1,5 +1,7 @@
 use crate::model::queue::{Queue, Task};
 use crate::rules::prelude::*;
+use crate::same::words::{self, Free};
+use crate::source::{line_end, line_start};
 use foldhash::HashSet;
 
 pub(crate) static RULE: Rule = Rule {
@@ -7,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Warning,
     group: Group::History,
     summary: "An unfinished task vanished from the queue.",
-    why: "Deleting a task looks the same as finishing it. Finished tasks may be cleared away.",
+    why: "Deleting a task looks the same as finishing it. Finished tasks may be cleared away, and open ones may move to another file.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",
@@ -18,37 +20,92 @@ pub(crate) static RULE: Rule = Rule {
     check: Check::File(check),
 };
 
+/// A line of a checklist was reworded if new lines have this percentage of its words.
+const LEAST_OF_A_TITLE: usize = 50;
+
 fn check(subject: &Subject, report: &mut Report) {
-    let Subject { file, document, .. } = subject;
-    if !file.class.is_queue() {
+    let Subject { file, document, survey, .. } = subject;
+    if !file.class.is_queue() || file.class.spec.lifecycle.pruned || survey.is_retired(file) {
         return;
     }
     let tasks = |document| Queue::read(document, &file.class).map(|queue| queue.tasks);
     for (version, parent) in file.changed_parents() {
-        let (Some(now), Some(before)) =
+        let (Some(mut now), Some(before)) =
             (if file.now.is_some() { tasks(document) } else { Some(Vec::new()) }, tasks(parent))
         else {
             continue;
         };
         // What the merge base had, a branch may have removed on its own account.
-        let inherited = file.past.ancestor.as_deref().and_then(tasks).unwrap_or_default();
-        let keys: HashSet<_> = now.iter().chain(&inherited).filter_map(Task::key).collect();
-        let titles: HashSet<&str> = now.iter().filter_map(Task::title).collect();
-        let is_gone = |task: &&Task| {
-            !task.is_finished()
-                && task.key().is_some_and(|key| !keys.contains(&key))
-                && !task.title().is_some_and(|title| titles.contains(title))
-        };
-        let gone: Vec<&Task> = before.iter().filter(is_gone).collect();
+        now.extend(file.past.ancestor.as_deref().and_then(tasks).unwrap_or_default());
+        let mut gone = missing(&before, &now, file.class.format);
+        if file.class.format != Format::Json {
+            gone.retain(|task| !has_moved(subject, parent, task));
+        }
         let Some(first) = gone.first() else { continue };
         let others = if gone.len() > 1 { format!(" and {}", count(gone.len() - 1, "other")) } else { String::new() };
         report
             .at(subject.top(), format!("unfinished work left the queue: {}{others}", QueueChange::name(parent, first)))
             .related(version, first.anchor(), "it was here")
-            .help("Put it back. If it will not be done, set its status to \"cancelled\" and say why.")
+            .help(match file.class.format {
+                _ if file.class.spec.export => {
+                    "If it was not deleted on purpose, import the committed file and export again."
+                }
+                Format::Text => "Put it back. If it will not be done, strike it with `~~` and say why.",
+                _ => "Put it back. If it will not be done, set its status to \"cancelled\" and say why.",
+            })
             .identity("")
             .task(first.id.as_deref().filter(|_| gone.len() == 1));
     }
+}
+
+fn words(title: &str) -> Vec<u32> {
+    let mut words = Vec::new();
+    words::read(title, &[], Free::Nothing, &mut words);
+    words.into_iter().map(|word| word.hash).collect()
+}
+
+/// The unfinished tasks of `before` that `now` lacks.
+fn missing<'t, 'a>(before: &'t [Task<'a>], now: &[Task], format: Format) -> Vec<&'t Task<'a>> {
+    let old_titles: HashSet<&str> = before.iter().filter_map(Task::title).collect();
+    let titles: HashSet<&str> = now.iter().filter_map(Task::title).collect();
+    // A checklist is renumbered when a line goes, so an id that passes to another old task keeps nothing.
+    let is_reworded = |task: &&Task| format != Format::Text || task.title().is_none_or(|it| !old_titles.contains(it));
+    let keys: HashSet<_> = now.iter().filter(is_reworded).filter_map(Task::key).collect();
+    let new_titles = titles.difference(&old_titles).filter(|_| format == Format::Text);
+    let new_words: HashSet<u32> = new_titles.flat_map(|title| words(title)).collect();
+    let is_told_again = |title: &str| {
+        let words = words(title);
+        let kept = words.iter().filter(|word| new_words.contains(word)).count();
+        kept > 0 && kept * 100 >= words.len() * LEAST_OF_A_TITLE
+    };
+    let is_gone = |task: &&Task| {
+        !task.is_finished()
+            && task.key().is_some_and(|key| !keys.contains(&key))
+            && !task.title().is_some_and(|title| titles.contains(title) || is_told_again(title))
+    };
+    before.iter().filter(is_gone).collect()
+}
+
+/// To an archive, or to another list.
+fn has_moved(subject: &Subject, parent: &Document, task: &Task) -> bool {
+    let text = parent.text();
+    let start = line_start(text, task.anchor().start);
+    subject.survey.was_written(&text[start..line_end(text, start)])
+        || task.id.as_ref().is_some_and(|id| !subject.survey.task_files(subject.file, id).is_empty())
+}
+
+#[test]
+fn a_line_may_be_reworded_or_struck_but_not_dropped() {
+    let list = "- [ ] 1. Create the rota table\n- [ ] 2. Send reminders by mail\n- [ ] 3. Handle bounces\n";
+    let change = |now: &str| RULE.change(list, now).at(".kiro/specs/a/tasks.md");
+    change("- [x] Created the rota table (a1b2c3d)\n- [ ] ~~Send reminders by mail~~\n- [ ] 3. Retry\n").is_silent();
+    change("- [ ] 1. Create the rota table\n- [ ] 2. Handle bounces\n").says("task `2`");
+}
+
+#[test]
+fn a_status_map_is_a_queue() {
+    let map = "development_status:\n  1-1-table: done\n  1-2-mail: backlog\n";
+    RULE.change(map, "development_status:\n  1-1-table: done\n").at("sprint-status.yaml").says("`1-2-mail`");
 }
 
 #[test]

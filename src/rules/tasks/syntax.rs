@@ -4,7 +4,7 @@ pub(crate) static RULE: Rule = Rule {
     name: "tasks-syntax",
     severity: Severity::Error,
     group: Group::Content,
-    summary: "A task queue is not valid JSON, or repeats a key.",
+    summary: "A task queue does not parse, or repeats a key.",
     why: "No session can read a queue that does not parse, and of a repeated key most parsers silently keep the last.",
     fixes: Fixes::Safe("Drops trailing commas."),
     example: Example {
@@ -17,7 +17,18 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(Subject { file, document, .. }: &Subject, report: &mut Report) {
-    if !file.class.is_queue() || report.json_syntax(document) {
+    if !file.class.is_queue() {
+        return;
+    } else if file.class.format != Format::Json {
+        if let Err(error) = document.task_tree(&file.class) {
+            report
+                .at(error.span, format!("the tasks cannot be read: {}", error.message))
+                .help("Correct the file at this place. Until then, its tasks are not checked.")
+                .certainty(Certainty::Likely)
+                .identity("syntax");
+        }
+        return;
+    } else if report.json_syntax(document) {
         return;
     }
     for (first, again) in document.json().iter().flat_map(|json| json.root.duplicate_keys()) {

@@ -1,5 +1,6 @@
 //! Classifies the candidate paths, and reads those that are memory.
 
+use crate::source::Defect;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ use super::reader::Reader;
 use super::request::Request;
 use crate::classify::{Classifier, KnownPaths};
 use crate::config::{Config, Policy};
-use crate::convention::{Class, Role};
+use crate::convention::{Class, Format, Role};
 use crate::diagnostic::Skipped;
 use crate::error::Result;
 use crate::path::RepoPath;
@@ -77,7 +78,15 @@ impl<'a> Gatherer<'a> {
     fn class_and_scope(&self, path: &RepoPath) -> Result<Option<(Class, Scope)>> {
         let earlier_config = self.policy.before.as_ref().filter(|_| self.reader.is_in_base(path));
         let earlier = earlier_config.map(|before| self.class_under(before, path)).transpose()?.flatten();
-        Ok(Scope::of(self.class_under(&self.policy.now, path)?, earlier))
+        let found = Scope::of(self.class_under(&self.policy.now, path)?, earlier);
+        if found.is_some() || !self.request.named.contains(path) {
+            return Ok(found);
+        }
+        // Whatever text a person names is a page at least. Its extension promises no syntax.
+        let page = Class { format: Format::Text, ..Class::plain(Role::Page, path) };
+        let file = self.reader.file(path, page.clone())?;
+        let is_binary = file.now.is_some_and(|now| now.source.defect == Some(Defect::Binary));
+        Ok((!is_binary).then_some((page, Scope::Full)))
     }
 
     fn add(&mut self, path: &RepoPath) -> Result<()> {

@@ -6,6 +6,7 @@ mod request;
 mod settings;
 mod untracked;
 
+use crate::convention::builtin::is_manifest;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -89,7 +90,9 @@ impl Workspace {
 fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) -> Result<Loaded<'a>> {
     let catalogues = policy.catalogues();
     let wanted = |path: &str| {
-        catalogues.iter().any(|known| known.may_match(path)) || request.named.iter().any(|named| named.as_str() == path)
+        catalogues.iter().any(|known| known.may_match(path))
+            || is_manifest(path)
+            || request.named.iter().any(|named| named.as_str() == path)
     };
     let reader = Reader::new(&trees, view, &policy, &wanted)?;
     let mut paths: BTreeSet<RepoPath> = reader.listed().cloned().collect();
@@ -121,9 +124,11 @@ fn untracked_paths(
 ) -> BTreeSet<RepoPath> {
     let (folders, files): (Vec<&RepoPath>, Vec<&RepoPath>) =
         request.named.iter().partition(|named| workspace.is_folder(named));
-    let roots: Vec<RepoPath> = folders.into_iter().cloned().chain([RepoPath::ROOT]).collect();
+    let in_sight = tracked.iter().filter(|path| !request.hides(path, &policy.now));
+    let packages = in_sight.clone().filter(|path| is_manifest(path.as_str())).map(RepoPath::folder);
+    let roots: Vec<RepoPath> = folders.into_iter().cloned().chain(packages).chain([RepoPath::ROOT]).collect();
     let search = untracked::Search { workspace, catalogues: &policy.catalogues(), wanted };
-    let mut found = search.run(&roots, tracked.iter().filter(|path| !request.hides(path, &policy.now)));
+    let mut found = search.run(&roots, in_sight);
     found.extend(
         files.into_iter().flat_map(|file| [file.clone(), archive_of(file)]).filter(|path| workspace.exists(path)),
     );
@@ -144,10 +149,7 @@ fn named_in_vain(
             || skipped.iter().any(|skipped| skipped.path == *named)
     };
     let explain = |named: &RepoPath| match paths.contains(named) {
-        true => Ok(Skipped {
-            path: named.clone(),
-            reason: "not a state file; `files` in .harness-lint.yaml can declare it one".to_owned(),
-        }),
+        true => Ok(Skipped { path: named.clone(), reason: "it is not text".to_owned() }),
         false => Err(Error::new(format!("{named} does not exist"))),
     };
     request.named.iter().filter(|named| !is_dealt_with(named)).map(explain).collect()

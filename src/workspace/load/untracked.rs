@@ -38,10 +38,10 @@ impl Search<'_> {
         }
         let known = KnownPaths::new(tracked.cloned().chain(found.iter().cloned()));
         for home in &homes {
-            let has_children =
-                folders.get(home).is_some_and(|children| children.iter().any(|(_, is_folder)| *is_folder));
+            let children = folders.get(home).into_iter().flatten().filter(|(_, is_folder)| *is_folder);
+            let subfolders: Vec<String> = children.map(|(path, _)| path.name().to_owned()).collect();
             let is_supported = |spec: &FileSpec| spec.when.iter().any(|evidence| known.support(evidence, home));
-            let leads_on = |pattern: &Pattern| has_children && pattern.glob().contains('/');
+            let leads_on = |pattern: &Pattern| subfolders.iter().any(|name| pattern.reaches_into(name));
             let supported =
                 waiting.iter().filter(|(pattern, spec)| leads_on(pattern) && spec.is_some_and(is_supported));
             self.walk(home, supported.map(|(pattern, _)| *pattern), &mut folders, &mut found);
@@ -56,7 +56,8 @@ impl Search<'_> {
         let beside: BTreeSet<&str> =
             tracked.flat_map(|path| self.catalogues.iter().flat_map(move |catalogue| catalogue.homes(path))).collect();
         let beside = beside.into_iter().map(|home| RepoPath::ROOT.join(home));
-        roots.iter().flat_map(|root| usual.iter().map(|folder| root.join(folder))).chain(beside).collect()
+        let likely = roots.iter().flat_map(|root| usual.iter().map(|folder| root.join(folder)));
+        likely.filter(|home| self.workspace.is_folder(home)).chain(beside).collect()
     }
 
     fn walk<'p>(

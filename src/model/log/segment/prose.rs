@@ -33,6 +33,9 @@ struct Cutter<'a> {
 }
 
 pub(crate) fn prose(text: &str, fences: &Regions, policy: LogPolicy) -> Segments {
+    if policy.entries == Entries::DatedLines {
+        return dated_lines(text, fences);
+    }
     let Outline { mut blocks, topics, .. } = outline(text, fences, policy.entries);
     let first = blocks.first().map_or(text.len(), |block| block.span.start);
     if first > 0 || blocks.is_empty() {
@@ -51,6 +54,7 @@ pub(crate) fn prose(text: &str, fences: &Regions, policy: LogPolicy) -> Segments
         _ => None,
     });
     let last_resorts: &[Starts] = match policy.entries {
+        Entries::DatedLines => &[],
         Entries::Dated if topics > 0 => &[],
         Entries::Dated => &[Starts::DatedAtEnd],
         Entries::Sections => &[Starts::DatedAtEnd, Starts::Items],
@@ -63,6 +67,20 @@ pub(crate) fn prose(text: &str, fences: &Regions, policy: LogPolicy) -> Segments
     }
     cutter.cut_off_footer();
     Segments { blocks: cutter.blocks.into(), topics }
+}
+
+/// Each line that opens with a date is an entry, with what is indented under it.
+fn dated_lines(text: &str, fences: &Regions) -> Segments {
+    let whole = Span::whole(text);
+    let mut cutter = Cutter { text, fences, blocks: vec![Block::standing(whole, Span::at(0))] };
+    for mut entry in bullets::entries(text, fences, whole, Starts::Dated) {
+        let end = entry.span.end;
+        let mut below = lines_in(text, entry.span).skip(1);
+        entry.span.end =
+            below.find(|line| !line.is_blank() && !line.text.starts_with([' ', '\t'])).map_or(end, |line| line.start);
+        cutter.push_entry(&entry, end, false);
+    }
+    Segments { blocks: cutter.blocks.into(), topics: 0 }
 }
 
 /// Each item or paragraph of `span` is an entry.

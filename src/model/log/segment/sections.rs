@@ -232,7 +232,7 @@ impl<'a> Outline<'a> {
         match self.entries {
             _ if is_free => Part::Standing,
             Entries::Dated if follows_entries && self.sections[at].title.level > 1 => Part::Aside,
-            Entries::Dated => Part::Standing,
+            Entries::DatedLines | Entries::Dated => Part::Standing,
             Entries::Sections | Entries::Paragraphs => Part::Entry,
         }
     }

@@ -1,0 +1,14 @@
+version: 1
+name: claude-memory
+title: Claude Code memory
+source: https://code.claude.com/docs/en/memory
+priority: 1
+files:
+  # An agent deletes a topic that no longer holds.
+  - path: ["**/.claude/agent-memory/**/*.md", "**/.claude/agent-memory-local/**/*.md"]
+    role: page
+    lifecycle: {temporary: true}
+  - path: ["**/.claude/agent-memory/*/MEMORY.md", "**/.claude/agent-memory-local/*/MEMORY.md"]
+    role: page
+    index: true
+    loads: {lines: 200, bytes: 25000}

@@ -1,0 +1,12 @@
+version: 1
+name: notepads
+title: Oh My OpenAgent notepads
+source: https://github.com/code-yeongyu/oh-my-openagent
+files:
+  - path: "**/.sisyphus/notepads/**/*.md"
+    role: log
+    log: {entries: sections, lenient: true}
+    lifecycle: {temporary: true}
+  - path: "**/.sisyphus/plans/*.md"
+    role: tasks
+    lifecycle: {temporary: true}

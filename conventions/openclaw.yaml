@@ -1,0 +1,23 @@
+version: 1
+name: openclaw
+title: OpenClaw
+source: https://docs.openclaw.ai/concepts/memory
+files:
+  - path: "**/memory/20??-??-??*.md"
+    role: log
+    kind: daily
+    named-by: date
+    log: {entries: sections, lenient: true, amend-newest: true}
+  - path: [MEMORY.md, SOUL.md, IDENTITY.md, USER.md, HEARTBEAT.md]
+    role: page
+    loads: {characters: 20000}
+    when: &workspace
+      - beside: ["memory/20??-??-??*.md", MEMORY.md]
+      - beside: [SOUL.md, MEMORY.md]
+      - beside: [SOUL.md, IDENTITY.md]
+      - beside: [HEARTBEAT.md, MEMORY.md]
+      - beside: [IDENTITY.md, MEMORY.md]
+  - path: "**/memory/**/*.md"
+    role: page
+    fallback: true
+    when: *workspace

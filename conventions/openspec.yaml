@@ -1,0 +1,14 @@
+version: 1
+name: openspec
+title: OpenSpec
+source: https://github.com/Fission-AI/OpenSpec
+priority: 1
+files:
+  - path: ["**/openspec/project.md", "**/openspec/specs/**/*.md", "**/openspec/changes/**/*.md"]
+    role: page
+    lifecycle: {temporary: true}
+  - path: "**/openspec/changes/*/tasks.md"
+    role: tasks
+    lifecycle: {temporary: true}
+  - path: "**/openspec/changes/archive/*/**/*.md"
+    role: frozen

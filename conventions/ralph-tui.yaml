@@ -1,0 +1,10 @@
+version: 1
+name: ralph-tui
+title: Ralph TUI
+source: https://github.com/subsy/ralph-tui
+files:
+  - path: "**/.ralph-tui/progress.md"
+    role: log
+    kind: progress
+    log: {entries: dated, amend-newest: true, status: open}
+    lifecycle: {temporary: true, restarts: true}

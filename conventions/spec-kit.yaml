@@ -1,0 +1,16 @@
+version: 1
+name: spec-kit
+title: Spec Kit
+source: https://github.com/github/spec-kit
+files:
+  - path: "**/.specify/memory/*.md"
+    role: page
+  - path: ["**/specs/*/*.md", "**/specs/*/checklists/*.md"]
+    role: page
+    lifecycle: {temporary: true}
+    when: &kit
+      - beside: [".specify/**"]
+  - path: "**/specs/*/tasks.md"
+    role: tasks
+    lifecycle: {temporary: true}
+    when: *kit

@@ -1,0 +1,18 @@
+version: 1
+name: squad
+title: Squad
+source: https://github.com/bradygaster/squad
+files:
+  - path: ["**/.squad/*.md", "**/.squad/identity/*.md", "**/.squad/agents/*/*.md", "**/.squad/decisions/**/*.md"]
+    role: page
+    lifecycle: {temporary: true}
+  - path: "**/.squad/decisions.md"
+    role: log
+    kind: decisions
+    log: {entries: dated, lenient: true, noun: decision}
+  - path: "**/.squad/agents/*/history.md"
+    role: log
+    log: {entries: dated, lenient: true}
+    lifecycle: {summary: Core Context}
+  - path: ["**/.squad/log/*.md", "**/.squad/orchestration-log/*.md"]
+    role: frozen

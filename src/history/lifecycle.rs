@@ -1,0 +1,98 @@
+//! Tells a loss from the step in a convention's own life that drops a log's entries.
+
+use foldhash::HashSet;
+
+use super::compare::Fate;
+use crate::model::Document;
+use crate::model::log::{Log, Part};
+use crate::model::queue::{Queue, Task};
+use crate::project::{File, Project, Survey};
+use crate::source::starts_with_ignoring_case;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reset {
+    /// Deleted with the other files of its convention.
+    Retired,
+    /// Taken out of git, and named in `.gitignore`.
+    Ignored,
+    NewRun,
+    Summarised,
+}
+
+pub(super) struct Evidence<'a> {
+    pub file: &'a File,
+    pub old: &'a Log<'a>,
+    pub now: &'a Log<'a>,
+    pub fates: &'a [Fate],
+}
+
+impl Evidence<'_> {
+    pub fn reset(&self, project: &Project, survey: &Survey) -> Option<Reset> {
+        let (file, lifecycle) = (self.file, &self.file.class.spec.lifecycle);
+        let (folder, home) = (file.path.folder(), &file.class.home);
+        let is_its_queue = |other: &&File| {
+            let is_in_home = || other.path.folder() == *home && !other.class.spec.lifecycle.permanent;
+            other.class.is_queue() && (other.path.folder() == folder || is_in_home())
+        };
+        let queues: Vec<&File> =
+            project.under(home).iter().filter(|_| lifecycle.restarts).filter(is_its_queue).collect();
+        if lifecycle.permanent || !file.class.is_log() || queues.iter().any(|it| it.class.spec.lifecycle.permanent) {
+            return None;
+        } else if file.now.is_none() {
+            let ends_its_run = lifecycle.restarts && !queues.is_empty() && queues.iter().all(|it| it.now.is_none());
+            return match ends_its_run || survey.is_retired(file) {
+                true => Some(Reset::Retired),
+                false => project.repository.is_ignored(&file.path).then_some(Reset::Ignored),
+            };
+        }
+        let is_new_run = || {
+            let has_queue = !queues.is_empty() || lifecycle.temporary;
+            self.keeps_no_entry() && ((has_queue && self.has_new_start()) || queues.iter().any(|it| has_new_tasks(it)))
+        };
+        if lifecycle.restarts && is_new_run() {
+            return Some(Reset::NewRun);
+        }
+        let title = lifecycle.summary.as_deref()?;
+        let summary = section(self.now.document, title)?;
+        (section(self.old.document, title) != Some(summary)).then_some(Reset::Summarised)
+    }
+
+    fn keeps_no_entry(&self) -> bool {
+        let entries = self.old.blocks.iter().zip(self.fates).filter(|(block, _)| block.part == Part::Entry);
+        entries.into_iter().all(|(_, fate)| !matches!(fate, Fate::Kept(_)))
+    }
+
+    fn has_new_start(&self) -> bool {
+        start_line(self.now).is_some_and(|line| start_line(self.old) != Some(line))
+    }
+}
+
+/// `Started: …`, which a loop writes above the first entry of each run.
+fn start_line<'a>(log: &Log<'a>) -> Option<&'a str> {
+    let end = log.blocks.iter().find(|block| block.is_entry()).map_or(log.text().len(), |first| first.span.start);
+    let lines = log.text()[..end].lines().map(|line| line.trim_matches(|letter: char| !letter.is_alphanumeric()));
+    lines.into_iter().find(|line| starts_with_ignoring_case(line, "started"))
+}
+
+/// Whether the queue is new, or keeps less than half of its tasks.
+fn has_new_tasks(queue: &File) -> bool {
+    let titles = |document| -> Option<HashSet<&str>> {
+        Some(Queue::read(document, &queue.class)?.tasks.iter().filter_map(Task::title).collect())
+    };
+    match (queue.before(), &queue.now) {
+        (Some(before), Some(now)) => {
+            titles(before).zip(titles(now)).is_some_and(|(was, is)| was.intersection(&is).count() * 2 < was.len())
+        }
+        (None, _) => queue.is_new() && queue.is_tracked,
+        (Some(_), None) => true,
+    }
+}
+
+/// The text from the heading that holds `title` to the next of its level.
+fn section<'a>(document: &'a Document, title: &str) -> Option<&'a str> {
+    let (text, title) = (document.text(), title.to_lowercase());
+    let mut headings = document.outline().headings.iter();
+    let own = headings.find(|heading| text[heading.title].to_lowercase().contains(&title))?;
+    let end = headings.find(|next| next.level <= own.level).map_or(text.len(), |next| next.span.start);
+    Some(text[own.span.start..end].trim())
+}

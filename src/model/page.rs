@@ -1,0 +1,36 @@
+//! What a page says, without what only gives it a shape.
+
+use crate::source::{Line, Span, is_unspaced, lines_in};
+use crate::syntax::frontmatter;
+
+/// A slot such as `[PROJECT NAME]` is this long at most.
+const SLOT_REACH: usize = 200;
+
+/// The lines that say something: no frontmatter, heading, comment or bare markup.
+pub(crate) fn statements(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut is_comment = false;
+    lines_in(text, Span::new(frontmatter::body_start(text), text.len())).filter(move |line| {
+        let content = line.text.trim();
+        let is_hidden = is_comment || content.starts_with("<!--");
+        is_comment = is_hidden && !content.contains("-->");
+        !is_hidden && !content.starts_with('#') && content.contains(char::is_alphanumeric)
+    })
+}
+
+/// In a script without spaces, two characters count as a word.
+pub(crate) fn word_count(text: &str) -> usize {
+    let spaced =
+        text.split(|letter: char| !letter.is_alphanumeric() || is_unspaced(letter)).filter(|word| !word.is_empty());
+    spaced.count() + text.chars().filter(|letter| is_unspaced(*letter)).count() / 2
+}
+
+/// Whether the line holds a template's slot: `[PROJECT_NAME]`, `[Describe the goal]` or `{{goal}}`, but no link or tag.
+pub(crate) fn has_slot(line: &str) -> bool {
+    let is_slot = |rest: &str| {
+        let Some((inside, after)) = rest[..rest.floor_char_boundary(SLOT_REACH)].split_once(']') else { return false };
+        inside.starts_with(char::is_alphabetic)
+            && inside.contains([' ', '_'])
+            && !after.starts_with(['(', '[', ']', ':'])
+    };
+    line.split('`').step_by(2).any(|prose| prose.contains("{{") || prose.split('[').skip(1).any(is_slot))
+}

@@ -1,0 +1,3 @@
+pub(super) mod emptied;
+pub(super) mod index;
+pub(super) mod over_limit;

@@ -12,3 +12,4 @@ files:
     lifecycle: {temporary: true}
   - path: "**/openspec/changes/archive/*/**/*.md"
     role: frozen
+    lifecycle: {corrected: true}

@@ -12,7 +12,7 @@ files:
     log: {entries: dated, lenient: true, noun: decision}
   - path: "**/.squad/agents/*/history.md"
     role: log
-    log: {entries: dated, lenient: true}
+    log: {entries: dated, lenient: true, unreliable-dates: true}
     lifecycle: {summary: Core Context}
   - path: ["**/.squad/log/*.md", "**/.squad/orchestration-log/*.md"]
     role: frozen

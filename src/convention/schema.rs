@@ -205,6 +205,8 @@ pub(crate) struct Lifecycle {
     pub temporary: bool,
     /// Its tasks may be cleared out at any time.
     pub pruned: bool,
+    /// Although frozen, it is corrected now and then, so that is only a warning.
+    pub corrected: bool,
     /// The log starts again with each run: when the tasks beside it are new, or its `Started:` line is.
     pub restarts: bool,
     /// The title of the section into which the log's old entries are summarised.

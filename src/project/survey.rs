@@ -77,9 +77,9 @@ impl<'a> Survey<'a> {
         self.written.get_or_init(|| keys(self.texts(true).chain(others()))).contains(&key(line))
     }
 
-    /// Whether such a file has the line, or any memory file does.
-    pub fn is_kept(&self, line: &str) -> bool {
-        self.was_written(line) || self.unchanged.get_or_init(|| keys(self.texts(false))).contains(&key(line))
+    /// Whether a memory file that this change leaves alone has the line.
+    pub fn is_unchanged(&self, line: &str) -> bool {
+        self.unchanged.get_or_init(|| keys(self.texts(false))).contains(&key(line))
     }
 
     fn count(&self, place: fn(&File) -> Place) -> HashMap<Place, Headcount> {

@@ -62,7 +62,9 @@ fn check(subject: &Subject, report: &mut Report) {
         _ if is_template(is) && !is_template(was) => "was replaced by a blank template",
         _ => return,
     };
-    let gone: Vec<_> = statements(was).filter(|line| !has_slot(line.text) && !survey.is_kept(line.text)).collect();
+    // Each agent has its own instruction file, so one is often a copy of another, and gives way to a link.
+    let is_kept = |line: &str| survey.was_written(line) || (file.class.spec.instructions && survey.is_unchanged(line));
+    let gone: Vec<_> = statements(was).filter(|line| !has_slot(line.text) && !is_kept(line.text)).collect();
     let lost: usize = gone.iter().map(|line| word_count(line.text)).sum();
     if let Some(first) = gone.first().filter(|_| lost >= FEWEST_WORDS_LOST && lost * 2 > words) {
         report

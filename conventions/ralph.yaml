@@ -8,6 +8,11 @@ files:
     tasks: {list: userStories, checks: [acceptanceCriteria, acceptance_criteria]}
     when:
       - keys: [userStories]
+  # Before a new run, the loop copies the old log here.
+  - path: "**/archive/*/progress.txt"
+    role: log
+    log: {entries: dated, status: open}
+    lifecycle: {temporary: true}
   # The loop's prompt tells the agent to clear out what is finished.
   - path: "**/.ralph/fix_plan.md"
     role: tasks

@@ -31,6 +31,7 @@ pub(crate) enum Action {
         path: RepoPath,
         archive: RepoPath,
         entries: usize,
+        is_staged: bool,
     },
     NothingToRotate {
         path: RepoPath,

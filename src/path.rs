@@ -122,13 +122,6 @@ impl RepoPath {
         std::iter::once(self.clone()).chain(numbered).find(|path| !is_taken(path)).unwrap_or_default()
     }
 
-    /// As one word of a shell command that is run in the root.
-    pub fn as_argument(&self) -> String {
-        let shown = if self.as_str().starts_with('-') { format!("./{self}") } else { self.shown() };
-        let is_plain = shown.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-        if is_plain { shown } else { format!("'{}'", shown.replace('\'', r"'\''")) }
-    }
-
     /// On one line, and safe for a terminal.
     pub fn shown(&self) -> String {
         if self.is_root() { ".".to_owned() } else { printable(&self.0).replace('\n', "<U+000A>") }

@@ -16,7 +16,7 @@ use crate::output::for_agent;
 use crate::project::{File, Scope};
 use crate::rules::{self, Check, Group};
 use crate::secrets::Masked;
-use crate::workflow::archive::archive;
+use crate::workflow::archive::{archive, archive_losses, can_settle, logs_to_archive};
 use crate::workspace::{Loaded, Overlay, Request, Tree, View, Workspace};
 
 const ASK_A_PERSON: &str = "That is a person's decision. Mend what the rule reports instead, or ask the user.";
@@ -53,7 +53,8 @@ fn overlay(workspace: &Workspace, proposals: &[Proposal]) -> Overlay {
     overlay
 }
 
-/// Why the edits must not be made, if there is a reason. A handoff that they overwrite is archived.
+/// Why the edits must not be made, if there is a reason. A handoff that they overwrite is archived, and under
+/// `on-loss: archive` so are the entries that they drop.
 pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result<Option<String>> {
     let (overlay, working_tree) = (overlay(workspace, proposals), View::since_head(workspace, Tree::Disk)?);
     let edits_config = overlay.contains_key(&Config::path());
@@ -63,14 +64,21 @@ pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result
     let loaded = workspace.load_under(policy, &edit, &Request::default())?;
     reasons.extend(loaded.files.iter().filter(|file| file.scope != Scope::Context).filter_map(allow_comment_objection));
     let findings = loaded.check(Findings::New).findings;
+    let to_archive = logs_to_archive(&loaded, &findings);
     let refused: Vec<Finding> = findings
         .iter()
         .filter(|finding| is_refused(finding) && !is_excused(finding, &loaded))
+        .filter(|finding| !(can_settle(finding) && to_archive.contains(&finding.path)))
         .map(in_advance)
         .collect();
     reasons.extend((!refused.is_empty()).then(|| for_agent(&refused)));
     if !reasons.is_empty() {
         return Ok(Some(format!("harness-lint refused this edit, and nothing was changed.\n{}", reasons.join("\n"))));
+    }
+    for path in &to_archive {
+        if let Err(error) = workspace.begin().and_then(|transaction| archive_losses(&transaction, &loaded, path)) {
+            return Ok(Some(format!("harness-lint refused this edit: the old entries could not be archived. {error}")));
+        }
     }
     for finding in findings.iter().filter(|finding| finding.rule.group == Group::Unsaved) {
         let Some((file, old)) = loaded.file(&finding.path).and_then(|file| Some((file, file.before()?))) else {

@@ -5,7 +5,6 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use super::Verdict;
-use super::check::shell_word;
 use super::cli::ReportOptions;
 use crate::diagnostic::Skipped;
 use crate::engine::{Blame, Findings, Outcome};
@@ -14,6 +13,7 @@ use crate::output;
 use crate::path::RepoPath;
 use crate::rules::Group;
 use crate::source::count;
+use crate::source::shell_word;
 use crate::time;
 use crate::workspace::{Git, ObjectId, Walk, Workspace};
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::output::{self, Format, patch::Patch};
 use crate::path::RepoPath;
 use crate::same::{Strictness, same_text};
-use crate::source::{count, printable};
+use crate::source::{count, shell_word};
 use crate::workflow::repair;
 use crate::workspace::{Loaded, Request, Tree, View, Workspace};
 
@@ -154,8 +154,4 @@ fn is_staged_as_it_is(path: &RepoPath, staged: &Loaded, on_disk: &Loaded) -> boo
         (Some(None), Some(None)) => true,
         _ => false,
     }
-}
-
-pub(super) fn shell_word(word: &str) -> String {
-    printable(&shlex::try_quote(word).unwrap_or(word.into())).replace('\n', "<U+000A>")
 }

@@ -38,6 +38,19 @@ pub(crate) struct Config {
     /// Findings that are accepted.
     pub(super) allow: Vec<Allow>,
     pub(super) secrets: Secrets,
+    /// What the commit hook and the guard do with a change that drops or rewords entries.
+    #[serde(rename = "on-loss")]
+    pub(super) on_loss: OnLoss,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum OnLoss {
+    /// Refuse it.
+    #[default]
+    Block,
+    /// Save the old entries in the log's archive, and let it through.
+    Archive,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

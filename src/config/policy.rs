@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::file::{Allow, Config};
+use super::file::{Allow, Config, OnLoss};
 use crate::convention::builtin::CATALOGUE;
 use crate::convention::{Catalogue, Class, Role};
 use crate::diagnostic::Severity;
@@ -126,14 +126,20 @@ impl Policy {
         }
     }
 
-    /// Whether the config's `allow` list silences this finding.
-    pub fn allows(&self, rule: &Rule, path: &RepoPath, task: Option<&str>) -> bool {
+    /// Whether hooks archive what a change loses. A change cannot ask for that itself.
+    pub fn archives_losses(&self) -> bool {
+        std::iter::once(&self.now).chain(&self.before).all(|config| config.on_loss == OnLoss::Archive)
+    }
+
+    /// The reason for which the config's `allow` list silences this finding.
+    pub fn allowance(&self, rule: &Rule, path: &RepoPath, task: Option<&str>) -> Option<&str> {
         let entries = if rule.group.is_history() { &self.new_allows } else { &self.now.allow };
-        entries.iter().any(|entry| {
+        let covers = |entry: &&Allow| {
             entry.rule.0 == rule.name
                 && entry.path.matches(path)
                 && entry.task.as_deref().is_none_or(|id| Some(id) == task)
-        })
+        };
+        entries.iter().find(covers).map(|entry| entry.reason.as_str())
     }
 
     /// The protected rules for which this change adds an `allow` entry.
@@ -172,6 +178,9 @@ impl Policy {
                 [only] => add(setting, format!("{verb} `{}`", only.path)),
                 [first, ..] => add(setting, format!("{verb} `{}` and {} more", first.path, files.len() - 1)),
             }
+        }
+        if now.on_loss == OnLoss::Archive && before.on_loss == OnLoss::Block && !known.is_empty() {
+            add("on-loss", "sets `on-loss` to archive".to_owned());
         }
         if now.secrets.allow.iter().any(|pattern| !before.secrets.allow.contains(pattern)) {
             add("secrets", "allows more secrets".to_owned());

@@ -94,7 +94,8 @@ impl Class {
         let (log, was) = (self.log_policy(), earlier.log_policy());
         let (life, lived) = (&self.spec.lifecycle, &earlier.spec.lifecycle);
         let has_new_ending = (life.temporary && !lived.temporary)
-            || (life.pruned && !lived.pruned) || (life.corrected && !lived.corrected)
+            || (life.pruned && !lived.pruned)
+            || (life.corrected && !lived.corrected)
             || (life.restarts && !lived.restarts)
             || (life.summary.is_some() && life.summary != lived.summary);
         let keeps_entries =

@@ -2,7 +2,9 @@
 
 pub(crate) mod completion;
 pub(crate) mod conflict;
+pub(crate) mod debris;
 pub(crate) mod elision;
+pub(crate) mod garbled;
 pub(crate) mod hidden;
 pub(crate) mod placeholder;
 pub(crate) mod shell;

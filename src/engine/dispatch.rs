@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::raised::Raised;
+use super::raised::{Allowed, Raised};
 use super::suppress::Allowances;
 use crate::config::Policy;
 use crate::convention::{Entries, Format};
@@ -16,17 +16,18 @@ use crate::model::queue::Queue;
 use crate::path::RepoPath;
 use crate::project::Vault;
 use crate::project::{File, Project, Scope, Survey};
-use crate::rules::{self, BridgeChange, Check, QueueChange, Report, Rule, Subject};
+use crate::rules::{self, BridgeChange, Check, Group, QueueChange, Report, Rule, Subject};
 use crate::source::Source;
 
 struct Run<'a> {
     policy: &'a Policy,
     raised: Vec<Raised<'a>>,
     skipped: Vec<Skipped>,
+    allowed: Vec<Allowed>,
 }
 
-pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>) {
-    let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new() };
+pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>, Vec<Allowed>) {
+    let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new(), allowed: Vec::new() };
     let nothing = Document::new(Source::default(), policy.scanner(true));
     let survey = Survey::of(project);
     let mut vaults: HashMap<&RepoPath, Vault> = HashMap::default();
@@ -46,7 +47,7 @@ pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Rai
             run.call(rule, &policy.file, &mut Allowances::default(), |report| check(&loosenings, report));
         }
     }
-    (run.raised, run.skipped)
+    (run.raised, run.skipped, run.allowed)
 }
 
 impl<'a> Run<'a> {
@@ -163,8 +164,17 @@ impl<'a> Run<'a> {
             self.skip(file, format!("{} not finished: {reason}", rule.name));
         }
         for diagnostic in report.diagnostics {
-            let is_allowed = self.policy.allows(rule, &file.path, diagnostic.task.as_deref());
-            if !allowances.silences(rule, diagnostic.span) && !is_allowed {
+            let in_config = self.policy.allowance(rule, &file.path, diagnostic.task.as_deref());
+            if allowances.silences(rule, diagnostic.span) || in_config.is_some() {
+                let reason = allowances.reason_for(rule).or(in_config).filter(|_| rule.group == Group::Loss);
+                self.allowed.extend(reason.map(|reason| Allowed {
+                    rule: rule.name,
+                    path: file.path.clone(),
+                    status: "allowed",
+                    entries: diagnostic.entries_lost,
+                    reason: self.policy.scanner(true).mask(reason).shortened(200),
+                }));
+            } else {
                 let severity = if diagnostic.certainty == Certainty::Likely { Severity::Warning } else { level };
                 self.raised.push(Raised { file, rule, severity, diagnostic });
             }

@@ -49,6 +49,12 @@ impl<'a> Allowances<'a> {
         near.filter(|allowance| covers(&allowance.comment)).map(|allowance| allowance.is_used = true).count() > 0
     }
 
+    /// The reason that a comment of this change gives for `rule`.
+    pub fn reason_for(&self, rule: &Rule) -> Option<&'a str> {
+        let new = self.all.iter().filter(|allowance| allowance.is_new).map(|allowance| &allowance.comment);
+        new.filter(|comment| comment.rule == rule.name).map(|comment| comment.reason).find(|reason| !reason.is_empty())
+    }
+
     /// The comments that silenced nothing although their rule ran. The record of an earlier reset stays.
     pub fn idle(&self, is_on: impl Fn(&Rule) -> bool) -> Vec<IdleAllow<'a>> {
         let is_idle = |allowance: &&Allowance| {

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use super::compare::{Fate, Numbers, compare, compare_some};
 use super::lifecycle::{Evidence, Reset};
-use crate::convention::{Direction, Format, archive_of};
+use super::upkeep::Upkeep;
+use crate::convention::{Direction, Format};
 use crate::diagnostic::Version;
 use crate::model::Document;
 use crate::model::bridge::{self, Bridge};
 use crate::model::log::{Log, Part};
+use crate::path::RepoPath;
 use crate::project::{File, Project, Survey};
 use crate::source::Span;
+use jiff::Timestamp;
 
 pub(crate) struct Comparison<'a> {
     pub version: Version,
@@ -22,6 +25,8 @@ pub(crate) struct Comparison<'a> {
     pub reset: Option<Reset>,
     /// The changed blocks that are no error, in order.
     pub amendments: Vec<(usize, Amendment)>,
+    /// The entries that moved to where nothing protects them: another file, or with `None` a standing section.
+    pub exposed: Vec<(usize, Option<RepoPath>)>,
 }
 
 /// Why a change to an old entry is only a warning.
@@ -29,6 +34,9 @@ pub(crate) struct Comparison<'a> {
 pub(crate) enum Amendment {
     Newest,
     Lenient,
+    /// The default branch does not have it yet.
+    OnBranch,
+    Upkeep(Upkeep),
 }
 
 pub(crate) struct LogChange<'a> {
@@ -38,9 +46,12 @@ pub(crate) struct LogChange<'a> {
     pub comparisons: Vec<Comparison<'a>>,
     /// The order that the log is known to follow.
     pub direction: Option<Direction>,
+    pub clock: Timestamp,
+    /// What makes a command see this change, from the folder in which the check was run.
+    arguments: String,
 }
 
-fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
+pub(super) fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
     if !document.source.is_text() {
         return None;
     } else if file.class.format != Format::Bridge {
@@ -53,12 +64,22 @@ fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
 impl<'a> LogChange<'a> {
     /// `now` is the file's text, or an empty document if it was deleted. `None` if that cannot be read as a log.
     pub fn new(file: &'a File, now: &'a Document, project: &'a Project, survey: &Survey) -> Option<Self> {
-        let mut change = Self { file, now: read(now, file)?, comparisons: Vec::new(), direction: None };
+        let mut change = Self {
+            file,
+            now: read(now, file)?,
+            comparisons: Vec::new(),
+            direction: None,
+            clock: project.clock,
+            arguments: String::new(),
+        };
         let numbers = if file.past.parents.len() > 1 { Numbers::Renumbered } else { Numbers::Fixed };
         for (version, parent) in file.changed_parents() {
             let is_other_task = file.class.format == Format::Bridge && {
                 let before = Bridge::parse(parent);
-                before.other_schema().is_some() || Bridge::parse(now).replaces(&before)
+                let now = Bridge::parse(now);
+                // Each branch had a bridge of its own, and a merge keeps one.
+                let is_parallel = numbers == Numbers::Renumbered && before.replaces(&now);
+                before.other_schema().is_some() || now.replaces(&before) || is_parallel
             };
             let Some(old) = read(parent, file).filter(|_| !is_other_task) else { continue };
             let mut comparison = Comparison {
@@ -67,8 +88,10 @@ impl<'a> LogChange<'a> {
                 old,
                 reset: None,
                 amendments: Vec::new(),
+                exposed: Vec::new(),
             };
-            comparison.excuse_moves(file, now, project);
+
+            comparison.excuse_moves(file, &change.now, project);
             comparison.excuse_what_a_branch_dropped(file, parent);
             comparison.excuse_restorations(file, &change.now);
             if comparison.has_losses() {
@@ -89,22 +112,12 @@ impl<'a> LogChange<'a> {
             }),
         };
         for at in 0..change.comparisons.len() {
-            change.comparisons[at].amendments = change.amendments(&change.comparisons[at]);
+            change.weigh(at, project.repository);
+        }
+        if change.comparisons.iter().any(|comparison| comparison.has_losses() || !comparison.exposed.is_empty()) {
+            change.arguments = project.repository.arguments_for(&file.path);
         }
         Some(change)
-    }
-
-    fn amendments(&self, comparison: &Comparison) -> Vec<(usize, Amendment)> {
-        if !comparison.has_losses() || comparison.reset.is_some() {
-            return Vec::new();
-        }
-        let newest = self.still_newest(comparison);
-        let amendment = |at: usize| match () {
-            _ if newest.contains(&at) => Some(Amendment::Newest),
-            _ => self.now.policy.lenient.then_some(Amendment::Lenient),
-        };
-        let changed = (0..comparison.fates.len()).filter(|at| comparison.rewording(*at, &self.now).is_some());
-        changed.filter_map(|at| Some((at, amendment(at)?))).collect()
     }
 
     /// An entry that both parents of a merge had is lost once, not twice.
@@ -118,6 +131,14 @@ impl<'a> LogChange<'a> {
                     }
                 }
             }
+        }
+    }
+
+    /// A sentence for the end of a message, with the command that keeps what this change drops.
+    pub fn way_out(&self) -> String {
+        match self.file.class.can_be_archived() {
+            true => format!(" Or save the old text: `harness-lint archive {}`.", self.arguments),
+            false => String::new(),
         }
     }
 
@@ -142,7 +163,7 @@ impl<'a> LogChange<'a> {
     }
 
     /// The old entries of `comparison` that were the newest of a progress or daily log, and still are.
-    fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
+    pub(super) fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
         if !self.now.policy.amend_newest {
             return Vec::new();
         }
@@ -200,7 +221,7 @@ impl Comparison<'_> {
         let is_at_risk = |at: &usize| {
             let (block, is_lost) = (&self.old.blocks[*at], self.fates[*at].is_loss());
             is_redated = if block.part == Part::Group { is_lost } else { is_redated && block.is_grouped };
-            is_lost || is_redated
+            is_lost || is_redated || self.exposed.binary_search_by_key(at, |(at, _)| *at).is_ok()
         };
         (0..self.fates.len()).filter(is_at_risk).collect()
     }
@@ -210,55 +231,6 @@ impl Comparison<'_> {
         let is_removed =
             |at: &usize| matches!(self.fates[*at], Fate::Removed { .. }) && self.old.blocks[*at].is_entry();
         (0..self.fates.len()).filter(is_removed).collect()
-    }
-
-    /// Entries that the same change put into another tracked file, or into the log's own archive, are not lost.
-    fn excuse_moves(&mut self, file: &File, now: &Document, project: &Project) {
-        if !self.has_losses() {
-            return;
-        }
-        let archive = archive_of(&file.path);
-        let receives = |other: &&File| {
-            other.path != file.path && other.is_changed() && (other.is_tracked || other.path == archive)
-        };
-        let state_files = project
-            .files
-            .iter()
-            .filter(receives)
-            .filter_map(|other| Some((other.before().map(Arc::as_ref), other.now.as_deref()?)));
-        // With a second or a broken Decisions heading, a bridge's decisions are still in the file.
-        let is_misshapen = file.class.format == Format::Bridge
-            && Bridge::parse(now)
-                .sections
-                .iter()
-                .filter(|section| section.part == Some(bridge::Part::Decisions))
-                .count()
-                != 1;
-        let others = std::iter::once_with(|| project.repository.other_changed_files())
-            .flatten()
-            .map(|other| (other.before.as_deref(), &*other.now));
-        for (before, now) in is_misshapen.then_some((None, now)).into_iter().chain(state_files).chain(others) {
-            let holds = |document: &Document| {
-                let log = Log::read_as(document, self.old.format, self.old.policy)
-                    .unwrap_or_else(|| Log::prose(document, self.old.policy));
-                compare_some(&self.old, &log, Numbers::Fixed, self.fates.clone())
-                    .into_iter()
-                    .map(|fate| matches!(fate, Fate::Kept(_)))
-                    .collect::<Vec<bool>>()
-            };
-            let has = holds(now);
-            // What the other file already had did not move there.
-            let had =
-                before.filter(|_| has.contains(&true) && file.past.parents.len() == 1).map(holds).unwrap_or_default();
-            for at in (0..has.len())
-                .filter(|at| has[*at] && (had.get(*at) != Some(&true) || self.old.blocks[*at].part == Part::Group))
-            {
-                self.fates[at] = Fate::Excused;
-            }
-            if !self.has_losses() {
-                break;
-            }
-        }
     }
 
     /// Undoing an uncommitted rewording changes an entry too, but it is the repair that was asked for.

@@ -17,14 +17,16 @@
 //! 4. What is left is judged by the share of its **word pairs** that survive in the likeliest block. Most of D does, so
 //!    it was *changed*. Little of E does, so it was *removed*.
 //!
-//! A word of the new log stands for one old word only, so two identical entries count twice.
+//! A word of the new log stands for one old word only, so two identical entries count twice, unless a date or an id
+//! shows that one is a copy.
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::pool::{Pool, SoughtEntry};
 use crate::convention::{FreeStatus, LogPolicy};
+use crate::detect::{debris, garbled};
 use crate::model::Document;
 use crate::model::log::{Log, Part};
 use crate::same::words::{self, Free};
@@ -205,8 +207,12 @@ impl<'a> Matcher<'a> {
         if self.old.document.source.defect.is_some() {
             let undecoded = text.split_whitespace().filter(|word| word.contains(char::REPLACEMENT_CHARACTER));
             open.extend(undecoded.map(|word| Span::of(word, text)));
-            open.sort();
         }
+        // Debris may be cleared away, and garbled words repaired.
+        let garbled = text.split([' ', '\n']).filter(|word| garbled::find(word).next().is_some());
+        open.extend(debris::stray_lines(text).chain(garbled.map(|word| Span::of(word, text))));
+        open.sort();
+        open.dedup_by(|later, earlier| later.end <= earlier.end);
         let mut words = Vec::new();
         words::read(
             text,
@@ -283,7 +289,12 @@ impl<'a> Matcher<'a> {
         // Log lines repeat, so one from another day is another entry.
         let days = self.old.blocks[at].id.date.zip(self.new.blocks[block].id.date);
         let is_another_day = heading == 0 && days.is_some_and(|(old, new)| old.day != new.day);
-        if (is_mostly_gone || is_another_day)
+        // Entries that follow a template differ in little but their date or number.
+        let (was, is) = (self.old.blocks[at].id, self.new.blocks[block].id);
+        let is_renumbered = sought.wildcard.is_none()
+            && was.serial.zip(is.serial).is_some_and(|(was, is)| was.series == is.series && was.number != is.number);
+        let is_successor = heading > 0 && body < 100 && is_renumbered;
+        if (is_mostly_gone || is_another_day || is_successor)
             && short.is_none_or(|body| pool.share_present(body, slot) < LEAST_OF_A_SECTION)
         {
             return Fate::Removed { remnant: Some(block).filter(|_| heading > 0 && title == 100) };
@@ -328,6 +339,11 @@ impl<'a> Matcher<'a> {
             .filter(|(_, block)| block.part == Part::Group)
             .map(|(at, _)| (self.new.content(at), at))
             .collect();
+        let is_kept = |at: &usize| matches!(self.fates[*at], Fate::Kept(_)) && self.old.has_identity(*at);
+        let has_losses =
+            self.fates.iter().zip(self.old.blocks.iter()).any(|(fate, block)| fate.is_loss() && block.is_entry());
+        let kept: HashSet<&str> =
+            (0..self.fates.len()).filter(|at| has_losses && is_kept(at)).map(|at| self.old.content(at)).collect();
         for (at, block) in self.old.blocks.iter().enumerate() {
             self.fates[at] = match (block.part, self.fates[at]) {
                 (_, fate) if !fate.is_loss() => fate,
@@ -338,6 +354,8 @@ impl<'a> Matcher<'a> {
                 // Two headings for one day may be folded into one. Another day's heading is no edit of this one.
                 (Part::Group, _) => groups.get(self.old.content(at)).map_or(GONE, |block| Fate::Kept(*block)),
                 _ if !self.old.content(at).contains(char::is_alphanumeric) => Fate::Excused,
+                // It was there twice.
+                _ if kept.contains(self.old.content(at)) => Fate::Excused,
                 (_, fate) => fate,
             };
         }

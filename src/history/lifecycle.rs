@@ -46,7 +46,10 @@ impl Evidence<'_> {
             };
         }
         let is_new_run = || {
-            let has_queue = !queues.is_empty() || lifecycle.temporary;
+            // A loop may keep its queue in a folder of its own.
+            let is_a_loops =
+                |other: &File| other.class.is_queue() && other.is_changed() && !other.class.spec.lifecycle.permanent;
+            let has_queue = !queues.is_empty() || lifecycle.temporary || project.files.iter().any(is_a_loops);
             self.keeps_no_entry() && ((has_queue && self.has_new_start()) || queues.iter().any(|it| has_new_tasks(it)))
         };
         if lifecycle.restarts && is_new_run() {

@@ -7,7 +7,7 @@ use super::compare::{Fate, Numbers, compare};
 use crate::convention::{Class, Direction, Format};
 use crate::model::Document;
 use crate::model::log::{Block, Log, Part};
-use crate::source::gap_before;
+use crate::source::{Span, gap_before, line_end};
 
 pub(crate) struct Merged {
     pub text: String,
@@ -104,31 +104,61 @@ struct Piece {
     origin: [Option<usize>; 2],
 }
 
-fn piece(log: &Log, at: usize, origin: [Option<usize>; 2]) -> Piece {
-    let (block, end) = (log.blocks[at], log.content_end(at));
-    let content = &log.text()[block.span.start..end];
-    Piece {
-        block,
-        content: format!("{content}{}", gap_before(content, content.len(), false)),
-        gap: log.text()[end..block.span.end].to_owned(),
-        origin,
-    }
+/// Where each block starts, with the comments, anchors and rules that lead it, and then where the last one ends.
+fn starts(log: &Log) -> Vec<usize> {
+    let text = log.text();
+    let is_rule = |line: &str| line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
+    let is_anchor = |line: &str| (line.starts_with("<!--") && line.ends_with("-->")) || line.starts_with("<a ");
+    let last_line = |at: usize| log.content(at).lines().next_back().unwrap_or_default();
+    // A rule closes an entry, unless one stands above the first entry and none below the last.
+    let entries = || (0..log.blocks.len()).filter(|at| log.blocks[*at].is_entry());
+    let rules_lead =
+        entries().next().and_then(|first| first.checked_sub(1)).is_some_and(|above| is_rule(last_line(above)))
+            && entries().next_back().is_some_and(|last| !is_rule(last_line(last)));
+    let start = |at: usize| {
+        let block = &log.blocks[at];
+        let Some(above) = at.checked_sub(1).filter(|_| block.is_entry() && block.has_heading) else {
+            return block.span.start;
+        };
+        let lines =
+            text[log.blocks[above].span].lines().skip(1).filter(|line| !line.trim().is_empty()).collect::<Vec<_>>();
+        let leading =
+            lines.into_iter().rev().take_while(|line| is_anchor(line.trim()) || (rules_lead && is_rule(line.trim())));
+        leading.last().map_or(block.span.start, |line| Span::of(line, text).start)
+    };
+    (0..log.blocks.len()).map(start).chain(log.blocks.last().map(|last| last.span.end)).collect()
+}
+
+/// `origin` says where the block at a position is in our log and in theirs.
+fn pieces(log: &Log, origin: fn(usize) -> [Option<usize>; 2]) -> Vec<Option<Piece>> {
+    let (text, starts) = (log.text(), starts(log));
+    let piece = |at: usize| {
+        let span = Span::new(starts[at], starts[at + 1]);
+        let end = line_end(text, span.trimmed(text).end).min(span.end);
+        let content = &text[span.start..end];
+        let content = format!("{content}{}", gap_before(content, content.len(), false));
+        Some(Piece { block: log.blocks[at], content, gap: text[end..span.end].to_owned(), origin: origin(at) })
+    };
+    (0..log.blocks.len()).map(piece).collect()
+}
+
+/// Whether `longer` has every line of `shorter`, in order.
+fn extends(longer: &str, shorter: &str) -> bool {
+    let mut lines = longer.lines();
+    shorter.lines().filter(|line| !line.trim().is_empty()).all(|line| lines.any(|other| other == line))
 }
 
 /// Without a `base`, every block of either side is kept. The logs must have LF line ends.
 pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merged {
     let (to_ours, to_theirs) = (follow(base, ours), follow(base, theirs));
-    let mut our_pieces: Vec<Option<Piece>> =
-        (0..ours.blocks.len()).map(|at| Some(piece(ours, at, [Some(at), None]))).collect();
-    let mut their_pieces: Vec<Option<Piece>> =
-        (0..theirs.blocks.len()).map(|at| Some(piece(theirs, at, [None, Some(at)]))).collect();
+    let (mut our_pieces, mut their_pieces) =
+        (pieces(ours, |at| [Some(at), None]), pieces(theirs, |at| [None, Some(at)]));
     // For each of their blocks, the block of ours that is the same one.
     let mut twin: Vec<Option<usize>> = vec![None; theirs.blocks.len()];
     let mut is_shared = vec![false; ours.blocks.len()];
     let (our_growth, their_growth) = (grown_groups(ours, &to_ours), grown_groups(theirs, &to_theirs));
     let mut conflicts = 0;
-    for at in 0..base.blocks.len() {
-        let was = piece(base, at, [None, None]).content;
+    for (at, Piece { content: was, .. }) in pieces(base, |_| [None, None]).into_iter().flatten().enumerate() {
         let mine = to_ours[at].and_then(|at| our_pieces[at].take());
         let other = to_theirs[at].and_then(|at| their_pieces[at].take());
         let [a, b] = [&mine, &other].map(|side| side.as_ref().map_or("", |piece| &piece.content));
@@ -165,10 +195,24 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     for at in (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some()) {
         added.entry(our_keys[at]).or_default().push(at);
     }
+    // After a squash merge both sides have added an entry, and one may since have added to it.
+    let is_named =
+        |log: &Log, at: usize| log.blocks[at].has_heading && log.blocks[at].part == Part::Entry && log.has_identity(at);
+    let mut by_title: HashMap<&str, usize> =
+        added.values().flatten().filter(|at| is_named(ours, **at)).map(|at| (ours.title(*at), *at)).collect();
     let mut after: HashMap<Option<usize>, Vec<Piece>> = HashMap::default();
     let mut anchor = None;
     for (at, piece) in their_pieces.into_iter().enumerate() {
         let same = twin[at].or_else(|| piece.as_ref().and_then(|_| added.get_mut(&their_keys[at])?.pop()));
+        let same = same.or_else(|| {
+            let (other, mine) = (piece.as_ref().filter(|_| is_named(theirs, at))?, by_title.remove(theirs.title(at))?);
+            let kept = our_pieces[mine].as_mut().filter(|_| !is_shared[mine])?;
+            if extends(&other.content, &kept.content) {
+                kept.content.clone_from(&other.content);
+            }
+            extends(&kept.content, &other.content).then(|| added.remove(&our_keys[mine]))?;
+            Some(mine)
+        });
         match same {
             Some(mine) => (anchor, is_shared[mine]) = (Some(mine), true),
             None => after.entry(anchor).or_default().extend(piece),

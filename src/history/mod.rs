@@ -1,15 +1,20 @@
 //! Follows a log's entries from one version to the next, and puts them back or merges them.
 
+mod amendments;
 mod change;
 mod compare;
 mod index;
 mod lifecycle;
 pub(crate) mod merge;
+mod moves;
 mod pool;
 mod restore;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
 pub(crate) use change::{Amendment, Comparison, LogChange};
 pub(crate) use compare::{Fate, Numbers, compare, is_kept_in};
 pub(crate) use lifecycle::Reset;
+pub(crate) use restore::wiped_sections;
+pub(crate) use upkeep::Upkeep;

@@ -5,11 +5,15 @@ use std::ops::Range;
 use super::change::{Comparison, LogChange};
 use super::compare::Fate;
 use crate::convention::{Direction, Format};
+use crate::detect::{elision, garbled};
 use crate::diagnostic::Edit;
 use crate::model::bridge::is_nothing;
 use crate::model::log::segment::json;
+use crate::model::log::segment::vocabulary::accumulates;
 use crate::model::log::{Log, Part};
-use crate::source::{Span, gap_before, line_start};
+use crate::model::page;
+use crate::source::{Span, gap_before, line_end, line_start, lines_in};
+use foldhash::HashMap;
 
 impl Log<'_> {
     /// Inserts whole blocks at `offset`, adding only the line ends that keep them apart from their neighbours.
@@ -27,8 +31,19 @@ impl LogChange<'_> {
     /// The edits that bring back the old blocks that `wanted` picks, in the old order.
     pub fn restore(&self, comparison: &Comparison, wanted: impl Fn(usize) -> bool) -> Vec<Edit> {
         let (old, fates) = (&comparison.old, &comparison.fates);
+        // An entry that was only garbled takes the place of its garbled copy.
+        let garbled: HashMap<String, usize> = (0..self.now.blocks.len())
+            .filter(|_| !old.is_data())
+            .filter_map(|at| Some((garbled::repaired(self.now.content(at))?, at)))
+            .collect();
+        let mut edits: Vec<Edit> = Vec::new();
         let mut runs: Vec<Range<usize>> = Vec::new();
         for at in (0..fates.len()).filter(|at| wanted(*at)) {
+            if let Some(copy) = garbled.get(old.content(at)) {
+                let original = old.document.redacted(Span::of(old.content(at), old.text()));
+                edits.push(Edit::replace(Span::of(self.now.content(*copy), self.now.text()), original));
+                continue;
+            }
             let is_gone = |at: usize| matches!(fates[at], Fate::Removed { remnant: None });
             let is_listed_apart = |at: usize| {
                 old.format == Format::Json
@@ -57,7 +72,6 @@ impl LogChange<'_> {
             direction: self.likely_direction(),
             units: self.now.units(),
         };
-        let mut edits: Vec<Edit> = Vec::new();
         for run in runs {
             let after = anchors.partition_point(|(at, _)| *at < run.start);
             let (above, below) =
@@ -82,6 +96,51 @@ impl LogChange<'_> {
             && edits.iter().any(|edit| edit.text.contains(char::REPLACEMENT_CHARACTER));
         if is_garbled { Vec::new() } else { edits }
     }
+
+    /// Adds to `edits`, which bring entries back: the marks that stood for them go, and wiped sections return too.
+    pub fn complete_restoration(&self, comparison: &Comparison, edits: &mut Vec<Edit>) {
+        let (old, text) = (&comparison.old, self.now.text());
+        if edits.is_empty() || old.is_data() || old.document.source.defect.is_some() {
+            return;
+        }
+        let mut more = Vec::new();
+        for mark in self.file.new_lines().into_iter().filter(|line| elision::is_mark(line.text)) {
+            let blank = lines_in(text, Span::new(mark.end, text.len())).take_while(|line| line.is_blank());
+            more.push(Edit::delete(Span::new(mark.start, blank.last().map_or(mark.end, |line| line.end))));
+        }
+        for (at, remnant) in wiped_sections(old, &self.now) {
+            let place = remnant.or(self.now.blocks.iter().position(|block| block.part != Part::Standing));
+            let start = place.map_or(text.len(), |block| self.now.blocks[block].span.start);
+            more.push(match remnant {
+                // What stands there now stays, under the old text.
+                Some(block) => {
+                    let body = Span::new(line_end(old.text(), old.blocks[at].title.end), old.content_end(at));
+                    let body = old.document.redacted(body);
+                    self.now.insertion(
+                        line_end(text, self.now.blocks[block].title.end),
+                        body.trim_end_matches(['-', '\r', '\n']),
+                        false,
+                    )
+                }
+                None => self.now.insertion(start, &old.document.redacted(old.blocks[at].span), true),
+            });
+        }
+        let is_inside =
+            |one: Span, other: Span| one.overlaps(other) || (other.start < one.start && one.end < other.end);
+        more.retain(|new| !edits.iter().any(|edit| is_inside(edit.span, new.span) || is_inside(new.span, edit.span)));
+        edits.splice(0..0, more);
+    }
+}
+
+/// The standing sections of `old` in which knowledge had gathered and next to none is left, each with what is.
+pub(crate) fn wiped_sections<'a>(old: &'a Log, now: &'a Log) -> impl Iterator<Item = (usize, Option<usize>)> {
+    let gathers = |log: &Log, at: usize| {
+        log.blocks[at].part == Part::Standing && log.blocks[at].has_heading && accumulates(log.title(at))
+    };
+    let remnant = (0..now.blocks.len()).find(|at| gathers(now, *at));
+    let left = remnant.map_or(0, |at| page::size(now.content(at)));
+    let first = (0..old.blocks.len()).find(|at| gathers(old, *at));
+    first.filter(|at| page::is_stub_of(left, page::size(old.content(*at)))).map(|at| (at, remnant)).into_iter()
 }
 
 struct Placing<'a> {
@@ -144,7 +203,7 @@ impl Placing<'_> {
             .content(block)
             .lines()
             .map(str::trim)
-            .filter(|line| !line.is_empty())
+            .filter(|line| !line.is_empty() && !elision::is_mark(line))
             .all(|line| old_lines.any(|old| old == line));
         let spans =
             (Span::of(self.old.content(at), self.old.text()), Span::of(self.now.content(block), self.now.text()));
@@ -160,6 +219,25 @@ impl Placing<'_> {
                 .last()
                 .unwrap_or(block)
         };
+        // Entries that an earlier repair brought back are new to this comparison, but older by their dates.
+        let gap = above.map_or(0, |above| above + 1)..below.unwrap_or(self.now.blocks.len());
+        let is_older = |unit: &&Range<usize>| {
+            let is_older_than = |old: usize| {
+                self.now.blocks[unit.start].order(&self.old.blocks[old]).is_some_and(|order| order.is_lt())
+            };
+            !first.is_grouped
+                && !self.now.policy.unreliable_dates
+                && is_older_than(run.start)
+                && is_older_than(run.end - 1)
+        };
+        let within = &self.units[self.units.partition_point(|unit| unit.start < gap.start)..];
+        let older: Vec<&Range<usize>> =
+            within.iter().take_while(|unit| unit.start < gap.end).filter(is_older).collect();
+        match (self.direction, &older[..]) {
+            (Direction::NewestFirst, [unit, ..]) => return self.before(unit.start, &run),
+            (Direction::NewestLast, [.., unit]) => return self.after(unit.end - 1, &run),
+            _ => {}
+        }
         match (self.direction, above, below) {
             (_, Some(above), _) if first.is_grouped => self.after(above, &run),
             // A heading whose entries are still there goes back over them.

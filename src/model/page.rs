@@ -3,6 +3,12 @@
 use crate::source::{Line, Span, is_unspaced, lines_in};
 use crate::syntax::frontmatter;
 
+/// A page with fewer words is a stub already.
+pub(crate) const FEWEST_WORDS_LOST: usize = 12;
+/// A stub has this many words at most: a sentence or two.
+const MOST_WORDS_OF_A_STUB: usize = 30;
+/// A stub is also smaller than its page by this factor.
+const SHRINKAGE: usize = 4;
 /// A slot such as `[PROJECT NAME]` is this long at most.
 const SLOT_REACH: usize = 200;
 
@@ -15,6 +21,16 @@ pub(crate) fn statements(text: &str) -> impl Iterator<Item = Line<'_>> {
         is_comment = is_hidden && !content.contains("-->");
         !is_hidden && !content.starts_with('#') && content.contains(char::is_alphanumeric)
     })
+}
+
+/// How many words `text` says.
+pub(crate) fn size(text: &str) -> usize {
+    statements(text).map(|line| word_count(line.text)).sum()
+}
+
+/// Whether a text of `left` words is next to nothing of one that had `words`.
+pub(crate) fn is_stub_of(left: usize, words: usize) -> bool {
+    words >= FEWEST_WORDS_LOST && left <= MOST_WORDS_OF_A_STUB && left * SHRINKAGE <= words
 }
 
 /// In a script without spaces, two characters count as a word.

@@ -76,11 +76,12 @@ fn line(action: &Action) -> String {
             format!("Moved {} to {archive}{remark}. Commit both files together.", count(*entries, "entry"))
         }
         Action::ArchivedEntries { path, entries: 0, .. } => format!("This change drops nothing from {path}."),
-        Action::ArchivedEntries { path, archive, entries } => format!(
-            "Saved {} of {path} in {archive}. Commit it too: `git add {}`.",
-            count(*entries, "entry"),
-            archive.as_argument()
-        ),
+        Action::ArchivedEntries { path, archive, entries, is_staged: true } => {
+            format!("Saved {} of {path} in {archive}, and added that to the commit.", count(*entries, "entry"))
+        }
+        Action::ArchivedEntries { path, archive, entries, .. } => {
+            format!("Saved {} of {path} in {archive}. Stage it too, even if git ignores it.", count(*entries, "entry"))
+        }
         Action::NothingToRotate { path, entries } => {
             format!("{path} has {}; there is nothing to move.", count(*entries, "entry"))
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::convention::{Kind, Role};
 use crate::diagnostic::{Safety, Severity, Skipped};
-use crate::engine::{Finding, Outcome};
+use crate::engine::{Allowed, Finding, Outcome};
 use crate::path::RepoPath;
 use crate::secrets::Masked;
 
@@ -14,6 +14,7 @@ struct Report<'a> {
     files: Vec<File<'a>>,
     findings: Vec<Entry<'a>>,
     skipped: &'a [Skipped],
+    resolved: &'a [Allowed],
 }
 
 #[derive(Serialize)]
@@ -64,7 +65,13 @@ pub(crate) fn report(outcome: &Outcome) -> impl Serialize {
         .iter()
         .map(|(path, class)| File { path, kind: class.kind(), role: class.role(), convention: class.convention() })
         .collect();
-    Report { version: 1, files, findings: outcome.findings.iter().map(entry).collect(), skipped: &outcome.skipped }
+    Report {
+        version: 1,
+        files,
+        findings: outcome.findings.iter().map(entry).collect(),
+        skipped: &outcome.skipped,
+        resolved: &outcome.allowed,
+    }
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {

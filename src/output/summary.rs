@@ -2,15 +2,19 @@ use anstyle::{AnsiColor, Style};
 
 use crate::convention::Role;
 use crate::diagnostic::{Safety, Severity, Skipped};
-use crate::engine::Outcome;
+use crate::engine::{Allowed, Outcome};
 use crate::path::RepoPath;
-use crate::source::count;
+use crate::source::{count, printable};
 
 const NOTHING_FOUND: &str = "No memory files found. `harness-lint init --help` shows how to start one.\n";
 
 /// The closing lines: what was skipped, what was checked, what was found and what a fix would do.
 pub(crate) fn summary(outcome: &Outcome) -> String {
     let mut text = skipped_lines(&outcome.skipped);
+    for Allowed { rule, path, entries, reason, .. } in &outcome.allowed {
+        let what = if *entries > 0 { format!("the loss of {}", count(*entries, "entry")) } else { format!("`{rule}`") };
+        text += &format!("Allowed {what} in {path}: {}\n", printable(reason.as_str()));
+    }
     if outcome.files.is_empty() && outcome.findings.is_empty() {
         return if text.is_empty() { NOTHING_FOUND.to_owned() } else { text + "No state files were checked.\n" };
     }

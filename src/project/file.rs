@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::convention::Class;
-use crate::diagnostic::Version;
+use crate::diagnostic::{Edit, Version};
 use crate::model::allow::AllowComment;
 use crate::model::{Document, Masker};
 use crate::path::RepoPath;
+use crate::source::{Line, Span, line_end, line_start, lines_in};
 
 /// What is known of a file before the change.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +106,24 @@ impl File {
 
     pub fn is_changed(&self) -> bool {
         self.past.parents.is_empty() || self.changed_parents().next().is_some()
+    }
+
+    /// The lines that no earlier version has.
+    pub fn new_lines(&self) -> Vec<Line<'_>> {
+        let Some(text) = self.now.as_ref().map(|now| now.text()).filter(|_| self.is_changed()) else {
+            return Vec::new();
+        };
+        let mut fresh: Option<Vec<Line>> = None;
+        for old in self.past.parents.iter().map(|parent| parent.text()) {
+            // Only the part that differs is read, since a log may be huge.
+            let Edit { span, text: written } = Edit::between(old, text);
+            let whole = |text: &str, end: usize| Span::new(line_start(text, span.start), line_end(text, end));
+            let known: HashSet<&str> = lines_in(old, whole(old, span.end)).map(|line| line.text).collect();
+            let changed = whole(text, span.start + written.len());
+            let lines = fresh.get_or_insert_with(|| lines_in(text, changed).collect());
+            lines.retain(|line| changed.contains(line.start) && !known.contains(line.text));
+        }
+        fresh.unwrap_or_else(|| lines_in(text, Span::whole(text)).collect())
     }
 
     /// Makes this a change from `earlier`, a version that need not be committed.

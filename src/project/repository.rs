@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::model::Document;
 use crate::path::RepoPath;
+use crate::source::shell_word;
 
 /// How a commit stands to the one that is checked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,7 @@ pub(crate) struct GitFacts {
 
 /// A file that the change adds or edits.
 pub(crate) struct ChangedFile {
+    pub path: RepoPath,
     pub before: Option<Arc<Document>>,
     pub now: Arc<Document>,
 }
@@ -46,6 +48,21 @@ pub(crate) trait Repository {
     /// Whether anything is at `path` now.
     fn exists(&self, _path: &RepoPath) -> bool {
         false
+    }
+
+    /// Whether, outside the file at `except`, the change puts the name `new` where `old` was: in a path or in a text.
+    fn renames(&self, _old: &str, _new: &str, _except: &RepoPath) -> bool {
+        false
+    }
+
+    /// If the change is on another branch, the file as the default branch has it. Empty if that lacks it.
+    fn on_default_branch(&self, _path: &RepoPath) -> Option<Arc<Document>> {
+        None
+    }
+
+    /// The arguments with which a command sees this change to the file at `path`.
+    fn arguments_for(&self, path: &RepoPath) -> String {
+        shell_word(path.as_str())
     }
 
     /// Whether `.gitignore` covers `path`.

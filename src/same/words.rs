@@ -64,6 +64,11 @@ fn is_bare_status(text: &str) -> bool {
         .any(|status| text.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case(status))
 }
 
+fn opens_with_status(text: &str) -> bool {
+    let text = text.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    STATUSES.iter().any(|status| starts_with_ignoring_case(text, status))
+}
+
 fn without_marks(line: &str) -> (&str, bool) {
     let unquoted = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>');
     let Some(item) = after_list_marker(unquoted) else { return (unquoted, unquoted.starts_with(['#', '|'])) };
@@ -87,7 +92,8 @@ pub(crate) fn read(text: &str, skip: &[Span], free: Free, words: &mut Vec<Word>)
             continue;
         }
         // A record may give its status after other fields, on one line.
-        let later_status = || content.find("Status").filter(|at| status_value(&content[*at..]).is_some());
+        let later_status =
+            || content.find("Status").filter(|at| status_value(&content[*at..]).is_some_and(opens_with_status));
         let content = &content[..(free == Free::AnyStatus).then(later_status).flatten().unwrap_or(content.len())];
         let place = if opens { Place::ItemStart } else { Place::LineStart };
         if content.starts_with('|') {
@@ -133,6 +139,13 @@ fn word_length(text: &str) -> usize {
             _ => return length,
         }
     }
+}
+
+/// The word that `text` starts with.
+pub(crate) fn first(text: &str) -> &str {
+    let Some(letter) = text.chars().next() else { return text };
+    let rest = &text[letter.len_utf8()..];
+    &text[..letter.len_utf8() + if is_unspaced(letter) { 0 } else { word_length(rest) }]
 }
 
 /// Whether `rest` starts with the sign of a number, and not with a hyphen in a date or a range.

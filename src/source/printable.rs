@@ -25,6 +25,11 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
+/// As one word of a shell command that is shown.
+pub(crate) fn shell_word(word: &str) -> String {
+    printable(&shlex::try_quote(word).unwrap_or(word.into())).replace('\n', "<U+000A>")
+}
+
 #[test]
 fn an_escape_cannot_reach_the_terminal() {
     assert_eq!(printable("a\x1b[2J\rb\r\n\u{9b}\tc"), "a<U+001B>[2J<U+000D>b\n<U+009B>\tc");

@@ -1,18 +1,23 @@
 //! Copies a handoff, or what a log is about to lose, to its archive.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::log_archive::Addition;
 use crate::action::Action;
 use crate::convention::{Format, archive_of, builtin};
+use crate::diagnostic::Severity;
+use crate::engine::{Finding, Findings};
 use crate::error::{Error, Result};
 use crate::history::{LogChange, is_kept_in};
 use crate::model::Document;
 use crate::model::handoff::Handoff;
 use crate::path::RepoPath;
 use crate::project::{File, Survey};
+use crate::rules::{Check, Group};
 use crate::source::Source;
-use crate::workspace::{Loaded, Transaction};
+use crate::workspace::{Loaded, Request, Transaction, Tree, View, Workspace};
 
 /// Saves `document`, a version of `file`, redacted, unless one of `files` already holds it.
 pub(crate) fn archive(transaction: &Transaction, files: &[File], file: &File, document: &Document) -> Result<Action> {
@@ -74,5 +79,33 @@ pub(crate) fn archive_losses(transaction: &Transaction, loaded: &Loaded, path: &
             entries += blocks.iter().filter(|at| log.blocks[**at].is_entry()).count();
         }
     }
-    Ok(Action::ArchivedEntries { path: path.clone(), archive: archive_of(path), entries })
+    Ok(Action::ArchivedEntries { path: path.clone(), archive: archive_of(path), entries, is_staged: false })
+}
+
+/// Whether archiving what the change drops would settle the finding.
+pub(crate) fn can_settle(finding: &Finding) -> bool {
+    finding.severity == Severity::Error
+        && finding.rule.group == Group::Loss
+        && matches!(finding.rule.check, Check::Log(_))
+}
+
+/// The logs that `on-loss: archive` lets lose what `findings` say they do.
+pub(crate) fn logs_to_archive(loaded: &Loaded, findings: &[Finding]) -> BTreeSet<RepoPath> {
+    let has_archive = |path: &&RepoPath| loaded.file(path).is_some_and(|file| file.class.can_be_archived());
+    let losses = findings.iter().filter(|finding| loaded.policy.archives_losses() && can_settle(finding));
+    losses.map(|finding| &finding.path).filter(has_archive).cloned().collect()
+}
+
+/// Under `on-loss: archive`, saves what the staged change loses, and adds each archive to the commit.
+pub(crate) fn stage_losses(workspace: &Workspace, request: &Request) -> Result<Vec<Action>> {
+    let loaded = workspace.load(&View::since_head(workspace, Tree::Index)?, request)?;
+    let (git, mut actions) = (workspace.require_git("`on-loss: archive`")?, Vec::new());
+    for path in logs_to_archive(&loaded, &loaded.check(Findings::New).findings) {
+        let saved = archive_losses(&workspace.begin()?, &loaded, &path)?;
+        git.run(&["add", "--force", "--", &format!(":(literal){}", archive_of(&path).as_str())])?;
+        if let Action::ArchivedEntries { path, archive, entries, .. } = saved {
+            actions.push(Action::ArchivedEntries { path, archive, entries, is_staged: true });
+        }
+    }
+    Ok(actions)
 }

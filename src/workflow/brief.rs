@@ -103,7 +103,7 @@ fn bridge_brief(workspace: &Workspace, path: &RepoPath, document: &Document) -> 
 fn newest_entry((file, document): (&File, &Document)) -> Option<Quote> {
     let log = Log::read(document, &file.class)?;
     let units = log.units();
-    let unit = if log.direction().unwrap_or(log.policy.order) == Direction::NewestFirst {
+    let unit = if log.apparent_direction().unwrap_or(log.policy.order) == Direction::NewestFirst {
         units.first()
     } else {
         units.last()

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::Document;
 use crate::model::log::Log;
 use crate::path::RepoPath;
-use crate::project::{File, Past};
+use crate::project::File;
 use crate::source::Span;
 use crate::workspace::{Request, Transaction, Tree, View, Write};
 
@@ -30,8 +30,13 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
         return Err(Error::new(format!("{path} has conflict markers")).help("Resolve them first."));
     }
     let log = Log::read(&document, &file.class).unwrap_or_else(|| Log::empty(&document));
-    let (units, direction) = (log.units(), log.direction().unwrap_or(log.policy.order));
+    let units = log.units();
     let surplus = units.len().saturating_sub(keep);
+    let is_order_idle = surplus == 0 || keep == 0;
+    let direction = log.apparent_direction().or(is_order_idle.then_some(log.policy.order)).ok_or_else(|| {
+        Error::new(format!("the entries of {path} do not show which are the newest"))
+            .help("Write \"Newest first.\" or \"Newest last.\" above the first entry.")
+    })?;
     let old = if direction == Direction::NewestFirst { &units[units.len() - surplus..] } else { &units[..surplus] };
     if old.is_empty() {
         return Ok(Action::NothingToRotate { path: path.clone(), entries: units.len() });
@@ -47,11 +52,7 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
     let blocks: Vec<usize> = old.iter().cloned().flatten().collect();
     let archive = Addition { file, log: &log, blocks: &blocks, direction }.applied(transaction)?;
     let (archive_path, before, grown) = (archive.path.clone(), archive.before().cloned(), archive.now.clone());
-    // The archive counts as new, so that entries which an interrupted run put there count as moved.
-    let changes = vec![
-        File::new(path, file.class.clone(), Some(document.clone()), Some(shortened.clone())),
-        File { past: Past::default(), ..archive },
-    ];
+    let changes = vec![File::new(path, file.class.clone(), Some(document.clone()), Some(shortened.clone())), archive];
     refuse_new_errors(changes, &loaded.policy)?;
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
     let before = before.as_ref().map(|before| &before.source);

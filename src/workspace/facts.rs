@@ -1,5 +1,6 @@
 //! Answers the rules' questions about the repository, each only when it is asked.
 
+use crate::source::shell_word;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -7,8 +8,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
+use super::differences::{Difference, Renames, differences};
 use super::git::{Git, ObjectId};
-use super::listing::Listing;
 use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
@@ -32,6 +33,7 @@ pub(crate) struct Facts<'a> {
     memory: BTreeSet<RepoPath>,
     scanner: Arc<Scanner>,
     changed: OnceCell<Vec<ChangedFile>>,
+    renames: OnceCell<Renames>,
     relations: RefCell<HashMap<String, Option<Relation>>>,
     past_paths: OnceCell<Option<HashSet<RepoPath>>>,
 }
@@ -45,6 +47,7 @@ impl<'a> Facts<'a> {
             memory,
             scanner,
             changed: OnceCell::new(),
+            renames: OnceCell::new(),
             relations: RefCell::default(),
             past_paths: OnceCell::new(),
         }
@@ -60,31 +63,11 @@ impl<'a> Facts<'a> {
 
     fn find_changed(&self) -> Result<Vec<ChangedFile>> {
         let wanted = |path: &str| RepoPath::ROOT.join(path).has_extension(&PROSE) && !self.memory.contains(path);
-        let (now, none) = (&self.view.now, Listing::new());
-        let present = self.trees.list(now, &wanted)?;
-        let staged = if matches!(now, Tree::Commit(_)) { &none } else { &present };
-        let base = self
-            .view
-            .parents
-            .first()
-            .map(|parent| self.trees.list_beside(*parent, &wanted, staged))
-            .transpose()?
-            .unwrap_or_default();
-        let (git, mut changed) = (self.workspace.require_git("following moved text")?, Vec::new());
-        for (path, entry) in present.iter().filter(|(_, entry)| !entry.is_link) {
-            let old = base.get(path);
-            if old.is_some_and(|old| self.trees.known_id(now, path, entry) == Some(old.id)) {
-                continue;
-            }
-            let before = old.map(|old| git.content(old)).transpose()?;
-            if let Some(source) =
-                self.trees.read_listed(now, path, Some(entry))?.filter(|source| before.as_ref() != Some(source))
-            {
-                let document = |source| Document::new(source, &self.scanner);
-                changed.push(ChangedFile { before: before.map(document), now: document(source) });
-            }
-        }
-        Ok(changed)
+        let document = |source| Document::new(source, &self.scanner);
+        let changed = |Difference { path, before, now }| {
+            Some(ChangedFile { path, before: before.map(document), now: document(now?) })
+        };
+        Ok(differences(&self.trees, &self.view, &wanted)?.into_iter().filter_map(changed).collect())
     }
 
     fn find_relation(&self, git: &Git, commit: &str) -> Option<Relation> {
@@ -156,6 +139,30 @@ impl Repository for Facts<'_> {
         self.workspace.exists(path)
     }
 
+    fn renames(&self, old: &str, new: &str, except: &RepoPath) -> bool {
+        let gather = || Renames::among(differences(&self.trees, &self.view, &|_| true).unwrap_or_default());
+        self.renames.get_or_init(gather).include(old, new, except)
+    }
+
+    fn on_default_branch(&self, path: &RepoPath) -> Option<Arc<Document>> {
+        let git = self.workspace.git.as_ref()?;
+        let (default, base) = (git.default_branch()?, *self.view.parents.first()?);
+        // What the default branch has already merged is its own, wherever HEAD is.
+        if git.merge_base(default, base) == Some(base) {
+            return None;
+        }
+        let source = self.trees.read(&Tree::Commit(default), path).ok()?;
+        Some(Document::new(source.unwrap_or_default(), &self.scanner))
+    }
+
+    fn arguments_for(&self, path: &RepoPath) -> String {
+        let base = self.workspace.git.as_ref().zip(self.view.parents.first());
+        let base = base.filter(|(git, base)| git.head().ok().flatten() != Some(**base));
+        let option = base.map(|(git, base)| format!(" --base {}", git.short_id(*base))).unwrap_or_default();
+        let file = self.workspace.seen_from_here(path);
+        shell_word(&if file.starts_with('-') { format!("./{file}") } else { file }) + &option
+    }
+
     fn is_ignored(&self, path: &RepoPath) -> bool {
         self.trees.ignored(&[path]).is_ok_and(|ignored| ignored == [true])
     }
@@ -208,6 +215,15 @@ impl Repository for Facts<'_> {
 }
 
 impl Git {
+    /// The tip of the branch that the remote calls its default, or else of `main` or `master`. The local one wins.
+    fn default_branch(&self) -> Option<ObjectId> {
+        let named = self.ask(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]).ok();
+        let named = named.as_deref().and_then(|name| name.strip_prefix("refs/remotes/origin/"));
+        let tip =
+            |name: &str| ["heads", "remotes/origin"].iter().find_map(|at| self.resolve(&format!("refs/{at}/{name}")));
+        named.into_iter().chain(["main", "master"]).find_map(tip)
+    }
+
     pub fn facts(&self) -> GitFacts {
         GitFacts {
             repo: self.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),

@@ -1,5 +1,6 @@
 //! Everything that touches the disk or git: finding the state files, reading their versions, and writing safely.
 
+mod differences;
 mod disk;
 mod facts;
 mod git;

@@ -19,7 +19,7 @@ fn a_file_that_is_only_announced_is_not_staged() {
     scratch.write("docs/old.md", OLD_ENTRY);
     assert_eq!(scratch.rules(""), LOST);
     scratch.git("add -N docs/old.md");
-    assert_eq!(scratch.rules(""), NONE);
+    assert_eq!(scratch.rules(""), ["log-reset"]);
     assert_eq!(scratch.rules("--staged"), LOST);
 }
 

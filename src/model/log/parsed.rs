@@ -1,5 +1,6 @@
 //! A document read as a log.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -90,6 +91,11 @@ impl<'a> Log<'a> {
         self.fields.get(at).map_or_else(|| self.text()[self.blocks[at].span].trim(), String::as_str)
     }
 
+    /// Whether the entry has a date or an id, so that a second one like it is a copy and no second event.
+    pub fn has_identity(&self, at: usize) -> bool {
+        if self.is_data() { self.record_id(at).is_some() } else { self.blocks[at].id.is_some() }
+    }
+
     /// The first `id` field of an entry in a data format.
     pub fn record_id(&self, at: usize) -> Option<&str> {
         self.fields.get(at)?.lines().find_map(|field| field.strip_prefix("- id: "))
@@ -143,6 +149,33 @@ impl<'a> Log<'a> {
             }
             _ => None,
         }
+    }
+
+    /// As `direction`, with weaker signs besides: figures in the titles that only rise or only fall, or a format that
+    /// is written by appending. It is good enough to pick the newest entries, but not to move one.
+    pub fn apparent_direction(&self) -> Option<Direction> {
+        let figures = |unit: &Range<usize>| -> Vec<u32> {
+            self.title(unit.start)
+                .split(|letter: char| !letter.is_ascii_digit())
+                .filter_map(|it| it.parse().ok())
+                .collect()
+        };
+        let by_figures = || {
+            let titles: Vec<Vec<u32>> = self.units().iter().map(figures).collect();
+            let runs = |order| {
+                titles.len() > 1
+                    && titles
+                        .windows(2)
+                        .all(|pair| !pair[0].is_empty() && !pair[1].is_empty() && pair[1].cmp(&pair[0]) == order)
+            };
+            runs(Ordering::Greater)
+                .then_some(Direction::NewestLast)
+                .or(runs(Ordering::Less).then_some(Direction::NewestFirst))
+        };
+        let preamble =
+            self.blocks.first().filter(|block| block.part == Part::Standing).map_or("", |it| &self.text()[it.span]);
+        let is_appended = self.format == Format::JsonLines || vocabulary::asks_for_newest_last(preamble);
+        self.direction().or_else(by_figures).or(is_appended.then_some(Direction::NewestLast))
     }
 
     pub fn has_entries(&self) -> bool {

@@ -72,13 +72,15 @@ fn boxed(line: &str) -> Option<Item<'_>> {
     let label = Some(first.trim_matches(['*', '~', '.', ':'])).filter(|label| is_label(label));
     let title = if label.is_some() { title.trim() } else { said };
     let holds_a_place = title.starts_with("TBD") || title.ends_with(": TBD");
-    (!title.is_empty() && !holds_a_place).then_some(Item { label, title, status: Some(status), check: None }).map(|item| match label {
-        // `3 tests pass` starts with a count, and `3. Test it` with a number.
-        Some(label) if label == first && label.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Item { label: None, title: said, ..item }
-        }
-        _ => item,
-    })
+    (!title.is_empty() && !holds_a_place).then_some(Item { label, title, status: Some(status), check: None }).map(
+        |item| match label {
+            // `3 tests pass` starts with a count, and `3. Test it` with a number.
+            Some(label) if label == first && label.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Item { label: None, title: said, ..item }
+            }
+            _ => item,
+        },
+    )
 }
 
 /// `T001`, `DOCS-01`, `1.2`

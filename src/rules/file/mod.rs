@@ -6,5 +6,7 @@ pub(super) mod hidden_characters;
 pub(super) mod instructions_missing;
 pub(super) mod secret;
 pub(super) mod template_placeholder;
+pub(super) mod text_garbled;
 pub(super) mod unreadable;
 pub(super) mod unused_allow;
+pub(super) mod write_debris;

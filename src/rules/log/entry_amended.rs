@@ -1,13 +1,14 @@
-use crate::history::{Amendment, LogChange};
+use crate::history::{Amendment, LogChange, Upkeep};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "log-entry-amended",
     severity: Severity::Warning,
     group: Group::History,
-    summary: "An entry was reworded where that is usual.",
-    why: "Correcting the entry just written is common, and so is revising a journal or a devlog. In a strict log, the \
-          same edit is an error once a later entry exists.",
+    summary: "An entry had upkeep that leaves its facts alone, or was reworded where that is usual.",
+    why: "Upkeep is a misspelling mended, a placeholder filled, a Next list updated, a heading relabelled, or a name \
+          that the same change renames. Correcting the entry just written, or one that only this branch has, is \
+          common, and so is revising a journal or a devlog. Any other rewording is an error.",
     fixes: Fixes::None,
     example: Example {
         path: "progress.md",
@@ -36,6 +37,17 @@ fn check(change: &LogChange, report: &mut Report) {
         let what = match (comparison.amendments.len(), amendment) {
             (1, Amendment::Newest) => "the newest entry was reworded:".to_owned(),
             (1, Amendment::Lenient) => "an earlier entry was reworded:".to_owned(),
+            (1, Amendment::OnBranch) => "an entry of this branch was reworded:".to_owned(),
+            (1, Amendment::Upkeep(upkeep)) => format!(
+                "{} in",
+                match upkeep {
+                    Upkeep::Struck | Upkeep::Label => "a label was changed",
+                    Upkeep::Placeholder => "a placeholder was filled",
+                    Upkeep::Outlook => "what was still open was updated",
+                    Upkeep::Spelling => "a spelling was changed",
+                    Upkeep::Rename => "a name follows its renaming",
+                }
+            ),
             (many, _) => format!("{many} entries were amended, starting with"),
         };
         report

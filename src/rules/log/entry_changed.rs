@@ -54,10 +54,11 @@ fn check(change: &LogChange, report: &mut Report) {
                 .at(is, message)
                 .label("the old words are no longer here")
                 .related(comparison.version, was, "it said this")
-                .help(
+                .help(format!(
                     "Put the old words back, and write the correction as a new entry. To mark text as outdated, \
-                     strike it with `~~`.",
-                )
+                     strike it with `~~`.{}",
+                    change.way_out()
+                ))
                 .prevention("Leave the old words as they are, and write the correction as a new entry.")
                 .unsafe_fix(
                     "Restore the old wording and keep the new",

@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Loss,
     summary: "An earlier log entry, or most of one, is gone.",
     why: "The next agent trusts the log to say what was tried and decided. Lost history means repeated work. Entries \
-          that the same change moves to another tracked file, or to the log's archive, are not lost.",
+          that the same change moves to the log's archive, or to another log, are not lost.",
     fixes: Fixes::Safe(
         "Restores the entries in their place, beside what was written since, with any secret in them redacted.",
     ),
@@ -55,10 +55,11 @@ fn check(change: &LogChange, report: &mut Report) {
             format!("{} {} gone", count(lost.len(), noun), if lost.len() == 1 { "is" } else { "are" })
         };
         // A lost date heading returns with its entries.
-        let edits = change.restore(comparison, |at| {
+        let mut edits = change.restore(comparison, |at| {
             is_removed(at)
                 && (old.blocks[at].part != Part::Group || fates.get(at + 1).is_some_and(|fate| fate.is_loss()))
         });
+        change.complete_restoration(comparison, &mut edits);
         let gap = edits.first().map_or(Span::at(0), |edit| Span::at(edit.span.start));
         let is_emptied = change.now.text().trim().is_empty()
             && !fates.iter().zip(old.blocks.iter()).any(|(fate, block)| block.is_entry() && !fate.is_loss());
@@ -73,7 +74,10 @@ fn check(change: &LogChange, report: &mut Report) {
         diagnostic
             .label("the gap is here")
             .related(*version, old.blocks[*first].span.trimmed(old.text()), "this was recorded")
-            .help("Put the old text back, and add anything new or corrected as a new entry.")
+            .help(format!(
+                "Put the old text back, and add anything new or corrected as a new entry.{}",
+                change.way_out()
+            ))
             .prevention(
                 "Keep every existing entry, and add yours with an edit that only inserts. To shorten a long log, run \
              `harness-lint rotate`.",
@@ -94,9 +98,10 @@ fn standing_sections_and_the_preamble_may_go() {
 }
 
 #[test]
-fn twins_count_twice() {
-    RULE.change(&"## Session 1\n- Ran the tests\n\n".repeat(2), "## Session 1\n- Ran the tests\n")
-        .says("1 earlier entry is gone");
+fn twins_count_twice_unless_they_have_an_id() {
+    let (event, entry) = ("- Ran the tests\n", "## Session 1\n- Ran the tests\n\n");
+    RULE.change(&event.repeat(2), event).at("state/decision-log.md").says("1 earlier entry is gone");
+    RULE.change(&entry.repeat(2), entry).is_silent();
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 pub(super) mod entry_amended;
 pub(super) mod entry_changed;
+pub(super) mod entry_date;
+pub(super) mod entry_duplicate;
 pub(super) mod entry_format;
 pub(super) mod entry_order;
 pub(super) mod entry_removed;

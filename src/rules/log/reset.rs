@@ -5,7 +5,7 @@ pub(crate) static RULE: Rule = Rule {
     name: "log-reset",
     severity: Severity::Warning,
     group: Group::History,
-    summary: "Entries left a log in a way that its convention foresees.",
+    summary: "Entries left a log in a way that its convention foresees, or for a place that nothing protects.",
     why: "A new run, a prescribed summary and a harness that is retired all drop entries on purpose. The next agent \
           will not see them, so it is worth a line.",
     fixes: Fixes::None,
@@ -34,6 +34,17 @@ pub(crate) static RULE: Rule = Rule {
 fn check(change: &LogChange, report: &mut Report) {
     for comparison in &change.comparisons {
         let (old, fates) = (&comparison.old, &comparison.fates);
+        if let Some((first, place)) = comparison.exposed.first() {
+            let place = place.as_ref().map_or("a section".to_owned(), |path| format!("`{path}`,"));
+            report
+                .at(
+                    Span::at(0),
+                    format!("{} moved to {place} which nothing protects", count(comparison.exposed.len(), "entry")),
+                )
+                .related(comparison.version, old.blocks[*first].title, "the first of them")
+                .help(format!("Move them back, since a later change could drop them unnoticed.{}", change.way_out()))
+                .identity("exposed");
+        }
         let lost: Vec<usize> =
             (0..fates.len()).filter(|at| fates[*at].is_loss() && old.blocks[*at].is_entry()).collect();
         let Some((reset, first)) = comparison.reset.zip(lost.first()) else { continue };
@@ -46,10 +57,7 @@ fn check(change: &LogChange, report: &mut Report) {
         report
             .at(Span::at(0), format!("{cause}, which drops {}", count(lost.len(), "entry")))
             .related(comparison.version, old.blocks[*first].title, "the first of them")
-            .help(format!(
-                "If that was meant, there is nothing to do. To keep them, run `harness-lint archive {}`.",
-                change.file.path.as_argument()
-            ))
+            .help(format!("If that was meant, leave it.{}", change.way_out()))
             .identity("");
     }
 }

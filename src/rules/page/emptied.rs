@@ -1,12 +1,13 @@
-use crate::detect::elision;
-use crate::model::page::{has_slot, statements, word_count};
+use crate::history::wiped_sections;
+use crate::model::log::Log;
+use crate::model::page::{FEWEST_WORDS_LOST, has_slot, is_stub_of, size, statements, word_count};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "page-emptied",
     severity: Severity::Warning,
     group: Group::History,
-    summary: "Most of a page gave way to nothing, a stub or a blank template.",
+    summary: "Most of a page, or a log's section of patterns, gave way to nothing, a stub or a blank template.",
     why: "A page may be rewritten or condensed, but an agent that writes one without reading it leaves next to \
           nothing. Text that is now in another file is not gone.",
     fixes: Fixes::None,
@@ -26,18 +27,8 @@ pub(crate) static RULE: Rule = Rule {
     check: Check::File(check),
 };
 
-/// A page with fewer words is a stub already.
-const FEWEST_WORDS_LOST: usize = 12;
-/// A stub has this many words at most: a sentence or two.
-const MOST_WORDS_OF_A_STUB: usize = 30;
-/// A stub is also smaller than its page by this factor.
-const SHRINKAGE: usize = 4;
 /// In a blank template, at least one line in this many has a slot.
 const SLOTS_ONE_IN: usize = 4;
-
-fn size(text: &str) -> usize {
-    statements(text).map(|line| word_count(line.text)).sum()
-}
 
 fn is_template(text: &str) -> bool {
     let slots = statements(text).filter(|line| has_slot(line.text)).count();
@@ -48,17 +39,29 @@ fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, survey, .. } = subject;
     let may_go = file.now.is_none() && (file.class.spec.lifecycle.temporary || survey.is_retired(file));
     let Some((version, parent)) = file.changed_parents().next() else { return };
+    if file.class.is_log() && file.class.format == Format::Text && file.now.is_some() {
+        let [old, now] = [&**parent, document].map(|version| Log::prose(version, file.class.log_policy()));
+        for (at, remnant) in wiped_sections(&old, &now)
+            .filter(|(at, _)| statements(old.content(*at)).any(|line| !survey.was_written(line.text)))
+        {
+            report
+                .at(
+                    remnant.map_or(subject.top(), |block| now.blocks[block].title),
+                    format!("the section \"{}\" was wiped", parent.quote(old.blocks[at].title)),
+                )
+                .related(version, old.blocks[at].span.trimmed(parent.text()), "it said this")
+                .help("Put it back. It holds what every later session should know.");
+        }
+    }
     if !file.class.is_plain_page() || may_go || file.past.parents.len() > 1 || !document.source.is_text() {
         return;
     }
     let (was, is) = (parent.text(), document.text());
-    let marks = |text: &str| text.lines().filter(|line| elision::is_mark(line)).count();
     let (words, left) = (size(was), size(is));
     let what = match left {
         _ if file.now.is_none() => "was deleted",
         0 => "was emptied",
-        _ if marks(is) > marks(was) => "now has a mark in place of its text",
-        _ if left <= MOST_WORDS_OF_A_STUB && left * SHRINKAGE <= words => "was cut to a stub",
+        _ if is_stub_of(left, words) => "was cut to a stub",
         _ if is_template(is) && !is_template(was) => "was replaced by a blank template",
         _ => return,
     };
@@ -76,11 +79,11 @@ fn check(subject: &Subject, report: &mut Report) {
 }
 
 #[test]
-fn a_template_and_a_mark_replace_a_page_but_a_rewrite_does_not() {
+fn a_template_empties_a_page_but_a_rewrite_does_not() {
     let page = RULE.example.before.unwrap();
     RULE.change(page, "# [PROJECT_NAME]\n- [Describe the layout of the code]\n- [Say how to release]\n")
         .says("template");
-    RULE.change(page, "# Rules\n- Sort the imports of each file\n\n[... rest unchanged ...]\n").says("a mark");
+
     RULE.change(page, "# Rules\n- Everything about beds moved to a service of its own last spring.\n").is_silent();
 }
 

@@ -58,11 +58,11 @@ fn check(subject: &Subject, report: &mut Report) {
     let certainty = if file.class.spec.lifecycle.corrected { Certainty::Likely } else { Certainty::Certain };
     let can_restore = parent.source.was_read() && document.source.was_read();
     if file.now.is_none() {
-        report.at(Span::at(0), format!("{noun} was deleted")).help("Put it back as it was.").certainty(certainty).fix_in_steps(
-            Safety::Safe,
-            "Restore the file",
-            can_restore.then_some(Step::Revert(version)),
-        );
+        report
+            .at(Span::at(0), format!("{noun} was deleted"))
+            .help("Put it back as it was.")
+            .certainty(certainty)
+            .fix_in_steps(Safety::Safe, "Restore the file", can_restore.then_some(Step::Revert(version)));
         return;
     }
     let copy = file.path.with_name(&format!("{}-edited{}", file.path.stem(), file.path.extension()));
@@ -72,7 +72,8 @@ fn check(subject: &Subject, report: &mut Report) {
     diagnostic
         .help("Undo the edit, and put what is new in a new file.")
         .prevention("Leave this file as it is, and put what is new in a new file.")
-        .certainty(certainty).identity("")
+        .certainty(certainty)
+        .identity("")
         .fix_in_steps(
             Safety::Unsafe,
             "Restore the file and keep the edit beside it",

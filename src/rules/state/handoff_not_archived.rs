@@ -37,7 +37,7 @@ fn check(subject: &Subject, report: &mut Report) {
     let Some(folder) = file.class.archive_folder(&file.path).filter(|_| document.source.is_text()) else { return };
     for (version, parent) in file
         .changed_parents()
-        .filter(|(_, parent)| !parent.text().trim().is_empty() && !parent.says_the_same(document, Strictness::Letters))
+        .filter(|(_, parent)| !parent.text().trim().is_empty() && !parent.says_the_same(document, Strictness::Words))
     {
         let old = Handoff { document: parent };
         let archives = |is_changed: bool| {
@@ -49,7 +49,7 @@ fn check(subject: &Subject, report: &mut Report) {
                 .filter_map(|other| other.now.as_deref())
         };
         let is_superseded_on_a_branch =
-            file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Letters));
+            file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Words));
         if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| is_kept_in(parent, copy)) {
             continue;
         }

@@ -20,8 +20,8 @@ pub(crate) static RULE: Rule = Rule {
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
     // A list that is cleared out at will uses its numbers again.
     if subject.file.class.spec.lifecycle.pruned {
- return;
-}
+        return;
+    }
     let index = queue.index();
     for (at, task) in queue.tasks.iter().enumerate() {
         let first = task.id.as_deref().and_then(|id| index.get(&(task.scope, id))).filter(|first| **first != at);

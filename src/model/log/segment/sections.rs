@@ -50,6 +50,8 @@ pub(super) struct Outline<'a> {
     series: HashMap<(usize, u32), Series>,
     /// The size of the file without its standing sections.
     bytes_of_record: usize,
+    /// How many titles of each level have no date or number.
+    topics_by_level: [usize; 7],
     pub blocks: Vec<Block>,
     /// How many sections are about a topic, not a time.
     pub topics: usize,
@@ -64,6 +66,7 @@ impl<'a> Outline<'a> {
             series: HashMap::default(),
             bytes_of_record: text.len(),
             blocks: Vec::with_capacity(titles.len() + 1),
+            topics_by_level: [0; 7],
             topics: 0,
         };
         outline.count_series();
@@ -122,6 +125,7 @@ impl<'a> Outline<'a> {
     fn count_series(&mut self) {
         for at in 0..self.sections.len() {
             let (Section { title, marker, body, .. }, whole) = (&self.sections[at], self.whole(at));
+            self.topics_by_level[title.level.min(6)] += usize::from(marker.is_none());
             match marker {
                 Some(marker) if marker.signal == Signal::Leading => {}
                 Some(marker) => {
@@ -144,7 +148,10 @@ impl<'a> Outline<'a> {
             return true;
         };
         let repeats = series.titles > 1;
-        let is_a_record = series.planned * PLANNED_ONE_IN < series.titles && series.bytes * 2 >= self.bytes_of_record;
+        let topics_above: usize = self.topics_by_level.iter().take(title.level).skip(2).sum();
+        let is_a_record = series.titles >= topics_above
+            && series.planned * PLANNED_ONE_IN < series.titles
+            && series.bytes * 2 >= self.bytes_of_record;
         match marker.signal {
             // A date or number in the one top title belongs to the document.
             _ if title.level == 1 && at == 0 && self.sections[at].next == self.sections.len() => false,

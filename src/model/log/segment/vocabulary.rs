@@ -119,7 +119,7 @@ pub(super) fn date_field(line: &str) -> Option<&str> {
 }
 
 /// A closing line that is rewritten with each entry.
-pub(super) fn is_footer(line: &str) -> bool {
+pub(crate) fn is_footer(line: &str) -> bool {
     let words = undecorated(line);
     let opens = |openings: &[&str]| openings.iter().any(|start| starts_with_ignoring_case(words, start));
     let is_count =
@@ -132,4 +132,47 @@ pub(super) fn is_footer(line: &str) -> bool {
 pub(in crate::model::log) fn asks_for_newest_first(preamble: &str) -> bool {
     let preamble = preamble.to_lowercase();
     ["newest first", "newest at the top", "most recent first", "prepend"].iter().any(|words| preamble.contains(words))
+}
+
+pub(in crate::model::log) fn asks_for_newest_last(preamble: &str) -> bool {
+    let preamble = preamble.to_lowercase();
+    ["newest last", "oldest first", "newest at the bottom", "append"].iter().any(|words| preamble.contains(words))
+}
+
+/// Whether `title`, within an entry, heads what is to come or how things stand, and so records nothing.
+pub(crate) fn looks_ahead(title: &str) -> bool {
+    const OPENINGS: [&str; 7] = ["next", "upcoming", "remaining", "todo", "current", "pending", "outstanding"];
+    const UNSPACED: [&str; 8] = ["下一", "下次", "待办", "待辦", "待處理", "待处理", "当前", "次の"];
+    let title = undecorated(title);
+    let mut words =
+        title.split([' ', '*', ':', '\'']).filter(|word| !is_listed(word, &["what", "s", "for", "up", "recommended"]));
+    (words.next().is_some_and(|word| is_listed(word, &OPENINGS)) && name_words(title).count() <= MOST_STANDING_WORDS)
+        || UNSPACED.iter().any(|start| title.starts_with(start))
+}
+
+/// Whether `text` only stands in for a value that is to follow.
+pub(crate) fn holds_a_place(text: &str) -> bool {
+    const PHRASES: [&str; 16] = [
+        "pending", "tbd", "tba", "todo", "wip", "in progress", "in_progress", "none yet", "not yet", "not started",
+        "this commit", "to be added", "uncommitted", "待定", "待补充", "进行中",
+    ];
+    is_listed(text.trim_matches(|letter: char| !letter.is_alphanumeric()), &PHRASES)
+}
+
+/// A word of a heading that says how recent the entry is, and nothing about it.
+pub(crate) fn is_label(word: &str) -> bool {
+    const LABELS: [&str; 18] = [
+        "latest", "current", "this", "last", "previous", "new", "today", "in", "progress", "wip", "ongoing", "session",
+        "本", "次", "会", "话", "最", "新",
+    ];
+    is_listed(word, &LABELS)
+}
+
+pub(crate) fn is_negation(word: &str) -> bool {
+    is_listed(word, &["no", "not", "never", "without", "t", "不", "未", "没"])
+}
+
+/// Whether `title` heads a standing section in which knowledge gathers.
+pub(crate) fn accumulates(title: &str) -> bool {
+    name_words(title).any(|word| is_listed(word, &["patterns", "learnings", "conventions", "gotchas"]))
 }

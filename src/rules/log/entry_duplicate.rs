@@ -1,0 +1,41 @@
+use foldhash::{HashMap, HashSet};
+
+use crate::history::LogChange;
+use crate::model::log::Part;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "log-entry-duplicate",
+    severity: Severity::Warning,
+    group: Group::History,
+    summary: "New text repeats, whole, an entry that has a date or id.",
+    why: "It is what appending a whole file to itself leaves. Events without an id may repeat.",
+    fixes: Fixes::Unsafe("Drops the copy."),
+    example: Example {
+        path: "progress.md",
+        before: Some("## 2026-05-20 Cache\n- Added a disk cache\n"),
+        bad: "## 2026-05-20 Cache\n- Added a disk cache\n\n## 2026-05-20 Cache\n- Added a disk cache\n",
+        good: "## 2026-05-21 Docs\n- Wrote them\n\n## 2026-05-20 Cache\n- Added a disk cache\n",
+    },
+    check: Check::Log(check),
+};
+
+fn check(change: &LogChange, report: &mut Report) {
+    let (log, added) = (&change.now, change.added());
+    let entries = || (0..added.len()).filter(|at| log.blocks[*at].part == Part::Entry && log.has_identity(*at));
+    let new_titles: HashSet<&str> = entries().filter(|at| added[*at]).map(|at| log.title(at)).collect();
+    let mut suspects: Vec<usize> = entries().filter(|at| new_titles.contains(log.title(*at))).collect();
+    suspects.sort_by_key(|at| added[*at]);
+    let mut first: HashMap<&str, usize> = HashMap::default();
+    let copy_of = |at: usize| Some((at, *first.entry(log.content(at)).or_insert(at))).filter(|(at, first)| at != first);
+    let copies: Vec<(usize, usize)> = suspects.into_iter().filter_map(copy_of).filter(|(at, _)| added[*at]).collect();
+    let Some(&(at, original)) = copies.first() else { return };
+    let cuts = copies.iter().filter(|_| log.format != Format::Json).map(|(at, _)| Edit::delete(log.blocks[*at].span));
+    let title = log.document.quote(log.blocks[at].title);
+    report
+        .at(log.blocks[at].title, format!("the log now repeats {}: \"{title}\"", count(copies.len(), "entry")))
+        .related(Version::Now, log.blocks[original].title, "it is here too")
+        .help("Delete the copy. To add to a log, write only the new entry.")
+        .identity("")
+        .unsafe_fix("Drop the copies", cuts);
+}

@@ -3,6 +3,8 @@
 //! Each old line that is no longer there must have a reason. Either it was never a record (a Next list, an open box),
 //! or a new line is the same but for a misspelling, a placeholder, a label in a heading, or a name that was renamed.
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -12,6 +14,7 @@ use crate::syntax::markdown::{after_list_marker, atx_title};
 
 /// Pairing lines is quadratic. An entry with more changed lines than this was rewritten.
 const MOST_CHANGED_LINES: usize = 200;
+const TWINS_TRIED: usize = 3;
 const MOST_WORDS_OF_A_LINE: usize = 500;
 /// In a shorter word, one letter often makes another word: `now`, `not`.
 const SHORTEST_MISSPELLING: usize = 5;
@@ -79,9 +82,15 @@ pub(super) fn between(old: &str, new: &str, has_heading: bool, is_renamed: IsRen
         let own: HashSet<&u32> = line.hashes.iter().collect();
         let likeness =
             |other: &Line| other.hashes.iter().take(MOST_WORDS_OF_A_LINE).filter(|hash| own.contains(hash)).count();
-        let twin =
-            (0..fresh.len()).rev().max_by_key(|at| likeness(fresh[*at])).filter(|_| changed <= MOST_CHANGED_LINES)?;
-        upkeep = upkeep.max(edit_of(line, fresh.remove(twin), is_heading, is_renamed)?);
+        if changed > MOST_CHANGED_LINES {
+            return None;
+        }
+        // The most alike first, and of those the nearest in length.
+        fresh.sort_by_cached_key(|other| (Reverse(likeness(other)), other.hashes.len().abs_diff(line.hashes.len())));
+        let mut twins = fresh.iter().enumerate().take(TWINS_TRIED);
+        let (twin, edit) = twins.find_map(|(at, twin)| Some((at, edit_of(line, twin, is_heading, is_renamed)?)))?;
+        fresh.remove(twin);
+        upkeep = upkeep.max(edit);
     }
     upkeep
 }

@@ -146,7 +146,8 @@ fn loose_date(title: &str) -> Option<Dated> {
     };
     let opening: Vec<&str> = words(title).filter(|word| *word != "de").take(4).collect();
     let (weekday, rest) = opening.split_first()?;
-    let follows_weekday = has_year(rest) || (title[Span::of(weekday, title).end..].starts_with(',') && is_date(rest));
+    let follows_weekday = (has_year(rest) && !vocabulary::is_counter(weekday))
+        || (title[Span::of(weekday, title).end..].starts_with(',') && is_date(rest));
     let shape: String =
         title.split_whitespace().next()?.split(|letter: char| letter.is_ascii_digit()).take(4).collect();
     let is_short = title.starts_with(|letter: char| letter.is_ascii_digit())

@@ -148,6 +148,8 @@ pub(crate) fn looks_ahead(title: &str) -> bool {
         title.split([' ', '*', ':', '\'']).filter(|word| !is_listed(word, &["what", "s", "for", "up", "recommended"]));
     (words.next().is_some_and(|word| is_listed(word, &OPENINGS)) && name_words(title).count() <= MOST_STANDING_WORDS)
         || UNSPACED.iter().any(|start| title.starts_with(start))
+        // The table of questions that a planning-with-files session answers afresh.
+        || title.to_lowercase().contains("reboot check")
 }
 
 /// Whether `text` only stands in for a value that is to follow.

@@ -30,11 +30,12 @@ fn moved(texts: &Texts, place: impl Fn(&str) -> String) -> Texts {
 /// Each file's path, role and convention.
 fn found(texts: &Texts) -> Vec<(String, String, String)> {
     with_project(texts, texts, &[], |project, _| {
-        let role = |role: Role| serde_json::json!(role).as_str().unwrap().to_owned();
         project
             .files
             .iter()
-            .map(|file| (file.path.to_string(), role(file.class.role()), file.class.spec.convention.clone()))
+            .map(|file| {
+                (file.path.to_string(), file.class.role().name().to_owned(), file.class.spec.convention.clone())
+            })
             .collect()
     })
 }
@@ -110,4 +111,35 @@ fn every_kind_and_special_format_has_a_description() {
     for format in [Format::Bridge, Format::Handoff, Format::Ledger, Format::WikiPage] {
         assert!(builtin::spec_of_format(format).usual_path().is_some());
     }
+}
+
+#[test]
+fn the_table_of_conventions_is_current() {
+    let mut page = "# Conventions\n\n\
+        Generated from [`conventions/`](../conventions). [Checking](checking.md#which-files-are-found) explains the \
+        roles.\nA file marked \\* needs evidence, such as its neighbours or its own text, so that a look-alike is left \
+        alone.\n\n| Convention | Role | Files |\n|---|---|---|\n"
+        .to_owned();
+    let mut conventions: Vec<&Convention> = CATALOGUE.conventions.iter().collect();
+    conventions.sort_by_key(|convention| convention.title.as_deref().map(str::to_lowercase));
+    for Convention { name, title, .. } in conventions {
+        let mut title = format!("[{}](../conventions/{name}.yaml)", title.as_deref().unwrap());
+        for role in [Role::Log, Role::Tasks, Role::Page, Role::Frozen, Role::Other] {
+            let mut files: Vec<String> = Vec::new();
+            for spec in CATALOGUE.specs.iter().filter(|spec| spec.convention == *name && spec.role == role) {
+                let (mark, lenient) =
+                    (if spec.when.is_empty() { "" } else { "\\*" }, if spec.log.lenient { " (lenient)" } else { "" });
+                for pattern in spec.path.including().filter(|_| !spec.when.iter().any(|evidence| evidence.named)) {
+                    let glob = format!("`{}`", pattern.text.trim_start_matches("**/"));
+                    if !files.iter().any(|known| known.starts_with(&glob)) {
+                        files.push(format!("{glob}{mark}{lenient}"));
+                    }
+                }
+            }
+            if !files.is_empty() {
+                page += &format!("| {} | {} | {} |\n", std::mem::take(&mut title), role.name(), files.join(", "));
+            }
+        }
+    }
+    crate::testing::assert_generated("docs/conventions.md", &page);
 }

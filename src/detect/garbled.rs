@@ -46,7 +46,7 @@ pub(crate) fn repaired(text: &str) -> Option<String> {
 #[test]
 fn garbling_is_undone_and_real_text_is_left_alone() {
     let garble = |encoding: &'static Encoding, text: &str| encoding.decode(text.as_bytes()).0.into_owned();
-    for (encoding, text) in [(WINDOWS_1252, "Größe — déjà ✅"), (WINDOWS_1252, "缓存"), (GBK, "每天清晨发送")]
+    for (encoding, text) in [(WINDOWS_1252, "Größe — déjà ✅"), (WINDOWS_1252, "缓存"), (GBK, "每天清晨")]
     {
         assert_eq!(repaired(&garble(encoding, text)).as_deref(), Some(text));
     }

@@ -1,6 +1,6 @@
 //! Decides which changes to old entries are free after all, and which are only a warning.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::change::{Amendment, Comparison, LogChange, read};
 use super::compare::{Fate, Numbers, compare_some};
@@ -17,10 +17,18 @@ impl LogChange<'_> {
             return;
         }
         let (added, mut fates, mut kept_up) = (self.added(), comparison.fates.clone(), Vec::new());
+        let mut new_titles: HashMap<&str, usize> =
+            (0..added.len()).filter(|at| added[*at]).map(|at| (self.now.title(at), at)).collect();
         let is_renamed = |old: &str, new: &str| repository.renames(old, new, &self.file.path);
         for (at, fate) in fates.iter_mut().enumerate().filter(|_| !self.now.is_data()) {
-            let (Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) }) = *fate else { continue };
             let old = &comparison.old;
+            let block = match *fate {
+                Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } => Some(block),
+                // An entry that is mostly a Next list may keep little but its heading.
+                Fate::Removed { .. } if old.blocks[at].has_heading => new_titles.remove(old.title(at)),
+                _ => None,
+            };
+            let Some(block) = block else { continue };
             let upkeep =
                 upkeep::between(old.content(at), self.now.content(block), old.blocks[at].has_heading, &is_renamed);
             if upkeep == Some(Upkeep::Struck) || is_split(old.content(at), &self.now, block, &added) {

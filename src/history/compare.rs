@@ -288,13 +288,13 @@ impl<'a> Matcher<'a> {
             .filter(|body| heading > 0 && title == 100 && body.len() <= MOST_WORDS_OF_A_SHORT_BODY);
         // Log lines repeat, so one from another day is another entry.
         let days = self.old.blocks[at].id.date.zip(self.new.blocks[block].id.date);
-        let is_another_day = heading == 0 && days.is_some_and(|(old, new)| old.day != new.day);
+        let is_another_day = days.is_some_and(|(old, new)| old.day != new.day);
         // Entries that follow a template differ in little but their date or number.
         let (was, is) = (self.old.blocks[at].id, self.new.blocks[block].id);
         let is_renumbered = sought.wildcard.is_none()
             && was.serial.zip(is.serial).is_some_and(|(was, is)| was.series == is.series && was.number != is.number);
-        let is_successor = heading > 0 && body < 100 && is_renumbered;
-        if (is_mostly_gone || is_another_day || is_successor)
+        let is_successor = if heading == 0 { is_another_day } else { body < 100 && (is_another_day || is_renumbered) };
+        if (is_mostly_gone || is_successor)
             && short.is_none_or(|body| pool.share_present(body, slot) < LEAST_OF_A_SECTION)
         {
             return Fate::Removed { remnant: Some(block).filter(|_| heading > 0 && title == 100) };

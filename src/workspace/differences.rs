@@ -57,11 +57,7 @@ impl Renames {
         let mut answers = self.answers.borrow_mut();
         let may_look = answers.len() < Self::MOST_QUESTIONS;
         let question = (old.to_owned(), new.to_owned(), except.clone());
-        *answers.entry(question).or_insert_with(|| {
-            may_look
-                && (self.look_for(old, new, except)
-                    || differing_part(old, new).is_some_and(|(old, new)| self.look_for(old, new, except)))
-        })
+        *answers.entry(question).or_insert_with(|| may_look && self.look_for(old, new, except))
     }
 
     fn look_for(&self, old: &str, new: &str, except: &RepoPath) -> bool {
@@ -79,20 +75,4 @@ impl Renames {
         };
         is_moved || others().filter_map(|file| file.before.as_ref().zip(file.now.as_ref())).any(is_replaced_in)
     }
-}
-
-/// `Swagger` and `Zero`, of `MapSwaggerMcp` and `MapZeroMcp`: one renaming changes many names.
-fn differing_part<'a>(old: &'a str, new: &'a str) -> Option<(&'a str, &'a str)> {
-    let humps = |name: &'a str| -> Vec<&'a str> {
-        let starts: Vec<usize> = name
-            .char_indices()
-            .filter(|(at, letter)| *at == 0 || letter.is_uppercase())
-            .map(|(at, _)| at)
-            .chain([name.len()])
-            .collect();
-        starts.windows(2).map(|pair| &name[pair[0]..pair[1]]).collect()
-    };
-    let (old, new) = (humps(old), humps(new));
-    let mut differing = old.iter().zip(&new).filter(|(old, new)| old != new);
-    differing.next().filter(|_| old.len() == new.len() && differing.next().is_none()).map(|(old, new)| (*old, *new))
 }

@@ -217,3 +217,12 @@ fn settings_are_merged_and_come_back_as_they_were() {
     scratch.write(".claude/settings.json", "{ \"hooks\": ");
     scratch.run("install --agent claude").is(2, "left as it is");
 }
+
+#[test]
+fn under_on_loss_archive_the_guard_saves_what_an_edit_drops() {
+    let scratch = Scratch::new();
+    scratch.write(".harness-lint.yaml", "on-loss: archive\n");
+    scratch.commit();
+    assert_eq!(objection(&scratch, "progress.md", OLD_ENTRY, ""), "");
+    assert!(scratch.read("progress-archive.md").contains(OLD_ENTRY.trim()));
+}

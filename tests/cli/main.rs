@@ -2,6 +2,7 @@
 
 mod agents;
 mod check;
+mod conventions;
 mod discovery;
 mod fix;
 mod git_views;
@@ -12,4 +13,5 @@ mod robust;
 mod schemas;
 mod scratch;
 mod snapshots;
+mod verdicts;
 mod workflow;

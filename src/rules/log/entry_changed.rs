@@ -117,3 +117,10 @@ fn dropped_lines_return_without_a_second_copy_of_the_entry() {
     let whole = "## ADR-1: Queue\n- Use Redis for the job queue\n- Retry twice\n- Keep failed jobs for a week\n";
     assert_eq!(RULE.change(whole, &whole.replace("- Retry twice\n", "")).says("was changed").fixed(), whole);
 }
+
+#[test]
+fn an_entry_may_be_put_in_above_anothers_last_line() {
+    let (old, last) = ("## ADR-1: Queue\n- Use Redis for it\n", "- The owner agreed\n");
+    let new = format!("## ADR-2: Mail\n{}", "- Send it at dawn, in batches\n".repeat(9));
+    RULE.change(&format!("{old}{last}"), &format!("{old}{new}{last}")).is_silent();
+}

@@ -1,0 +1,165 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::scratch::*;
+
+const CHANGED: [&str; 1] = ["log-entry-changed"];
+const AMENDED: [&str; 1] = ["log-entry-amended"];
+
+fn entry(day: usize) -> String {
+    format!("## 2026-03-{day:02} Job {day}\n\n- Built part {day} of the rota, and tested it\n\n")
+}
+
+fn committed(path: &str, text: &str) -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write(path, text);
+    scratch.commit();
+    scratch
+}
+
+/// The day of each entry, in the file's order.
+fn days(scratch: &Scratch, path: &str) -> Vec<usize> {
+    let text = if scratch.has(path) { scratch.read(path) } else { String::new() };
+    text.lines().filter_map(|line| line.strip_prefix("## 2026-03-")?[..2].parse().ok()).collect()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_way_out_loses_repeats_or_reorders_an_entry(stays in prop::collection::vec(any::<bool>(), 2..8), newest_first: bool, keep in 0_usize..4) {
+        let mut all: Vec<usize> = (1..=stays.len()).collect();
+        if newest_first {
+            all.reverse();
+        }
+        let log = |days: &[usize]| days.iter().map(|day| entry(*day)).collect::<String>();
+        let (kept, dropped): (Vec<usize>, Vec<usize>) = all.iter().partition(|day| stays[**day - 1]);
+        let scratch = committed("progress.md", &log(&all));
+        scratch.write("progress.md", log(&kept));
+        for _ in 0..2 {
+            scratch.run("archive progress.md").is(0, "");
+        }
+        prop_assert_eq!(days(&scratch, "progress-archive.md"), dropped);
+        prop_assert!(scratch.rules("").is_empty());
+
+        let scratch = committed("progress.md", &log(&all));
+        scratch.write("progress.md", log(&kept));
+        scratch.run("--fix").is(0, "");
+        prop_assert_eq!(&days(&scratch, "progress.md"), &all);
+        scratch.run(&format!("rotate progress.md --keep {keep}")).is(0, "");
+        let mut parts = [days(&scratch, "progress-archive.md"), days(&scratch, "progress.md")];
+        if newest_first {
+            parts.reverse();
+        }
+        prop_assert_eq!(parts.concat(), all);
+    }
+}
+
+#[test]
+fn the_help_names_the_revision_of_a_committed_loss() {
+    let scratch = Scratch::new();
+    let base = scratch.git("rev-parse --short HEAD").trim().to_owned();
+    scratch.lose_an_entry();
+    scratch.commit();
+    scratch.run("--base HEAD~1").is(1, &format!("`harness-lint archive progress.md --base {base}"));
+    scratch.run(&format!("archive progress.md --base {base}")).is(0, "Saved 1 entry");
+    assert_eq!(scratch.rules("--base HEAD~1"), NONE);
+}
+
+#[test]
+fn an_unattended_loop_archives_but_no_change_can_ask_for_that_itself() {
+    let scratch = Scratch::new();
+    scratch.run("install").is(0, "");
+    scratch.write(".harness-lint.yaml", "on-loss: archive\n");
+    scratch.git("add .harness-lint.yaml");
+    scratch.lose_an_entry();
+    scratch.try_git("commit -am both").is(1, "config-weakened");
+    scratch.git("commit -m setting");
+    scratch.git("commit -am loss");
+    assert!(scratch.git("show HEAD:progress-archive.md").contains("Album pages"));
+    assert_eq!(scratch.git("status --porcelain").trim(), "");
+}
+
+#[test]
+fn an_archive_keeps_a_rows_header_and_a_decisions_date() {
+    let header = "| Date | Work |\n|---|---|\n";
+    let rows = ["| 2026-03-01 | Built the rota |\n", "| 2026-03-02 | Sent mail |\n"];
+    let scratch = committed("progress.md", &format!("{header}{}", rows.concat()));
+    scratch.run("rotate progress.md --keep 1").is(0, "Moved 1 entry");
+    assert!(scratch.read("progress-archive.md").ends_with(&format!("{header}{}", rows[0])));
+
+    let scratch = committed("decision-log.md", "## 2026-03-01\n\n- Use cron for the rota\n- Send mail at dawn\n");
+    scratch.edit("decision-log.md", "- Send mail at dawn\n", "");
+    scratch.run("archive decision-log.md").is(0, "Saved 1 entry");
+    assert!(scratch.read("decision-log-archive.md").ends_with("## 2026-03-01\n\n- Send mail at dawn\n"));
+}
+
+#[test]
+fn rotate_refuses_a_log_whose_order_is_unknown() {
+    let scratch = committed("decision-log.md", "## Use cron\nIt is there.\n\n## Use mail\nAll have it.\n");
+    scratch.run("rotate decision-log.md --keep 1").is(2, "Newest last.");
+}
+
+#[test]
+fn a_name_may_change_only_with_the_thing_that_it_names() {
+    let scratch =
+        committed("progress.md", &(entry(2) + "## 2026-03-01 Start\n- Put the routes into `src/server.ts`\n"));
+    scratch.write("src/server.ts", "export {};\n");
+    scratch.commit();
+    scratch.edit("progress.md", "server", "http");
+    assert_eq!(scratch.rules(""), CHANGED);
+    scratch.git("mv src/server.ts src/http.ts");
+    assert_eq!(scratch.rules(""), AMENDED);
+}
+
+#[test]
+fn a_branch_may_reword_only_its_own_entries() {
+    let scratch = committed("progress.md", &entry(1));
+    scratch.git("switch -c topic");
+    scratch.write("progress.md", [3, 2, 1].map(entry).concat());
+    scratch.commit();
+    scratch.edit("progress.md", "part 2", "half 2");
+    assert_eq!(scratch.rules(""), AMENDED);
+    scratch.git("branch -f main topic");
+    assert_eq!(scratch.rules(""), CHANGED);
+}
+
+#[test]
+fn a_loop_restarts_or_retires_its_log_only_with_its_queue() {
+    let queue = |title: &str| format!(r#"{{"userStories": [{{"id": "US-1", "title": "{title}", "passes": true}}]}}"#);
+    let scratch = committed("progress.txt", &entry(1));
+    scratch.write("prd.json", queue("Rates"));
+    scratch.commit();
+    scratch.write("progress.txt", "# Progress\n");
+    assert_eq!(scratch.rules(""), LOST);
+    scratch.write("prd.json", queue("Budget"));
+    assert_eq!(scratch.rules(""), ["log-reset"]);
+    scratch.remove("progress.txt");
+    assert_eq!(scratch.rules(""), LOST);
+    scratch.write(".gitignore", "progress.txt\n");
+    scratch.git("rm -q --cached progress.txt");
+    scratch.run("--staged").is(0, "handed to `.gitignore`");
+}
+
+#[test]
+fn an_allowed_loss_is_shown() {
+    let scratch = Scratch::new();
+    scratch.edit("progress.md", OLD_ENTRY, "<!-- harness-lint: allow log-entry-removed: of another project -->\n");
+    scratch.run("--strict").is(0, "Allowed the loss of 1 entry in progress.md: of another project");
+    assert_eq!(scratch.run("--format json").json()["resolved"][0]["status"], "allowed");
+}
+
+#[test]
+fn a_restore_replaces_marks_and_garbled_copies_and_brings_back_patterns() {
+    let patterns =
+        "## Codebase Patterns\n- Migrations must be safe to run twice, because each deploy runs them all again\n";
+    let log = format!("{patterns}\n{}## 2026-03-01 Größe\n\n- Déjà réglé à côté\n", entry(2));
+    let scratch = committed("progress.md", &log);
+    let garbled = encoding_rs::WINDOWS_1252.decode(log.as_bytes()).0.into_owned();
+    let marked = log.replace(&entry(2), "[... earlier entries unchanged ...]\n\n");
+    for damaged in [garbled, marked, "## Codebase Patterns\n\n".to_owned()] {
+        scratch.write("progress.md", damaged);
+        scratch.run("--fix --unsafe-fixes").is(0, "no problems");
+        assert_eq!(scratch.read("progress.md"), log);
+    }
+}

@@ -7,14 +7,14 @@ files:
     role: log
     kind: progress
     log: &log {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true}
-    lifecycle: {restarts: true}
+    lifecycle: &runs {restarts: true, runners: [init.sh, ralph.sh, loop.sh]}
   - path: progress.md
     role: log
     kind: progress
     defines-kind: true
     log: &newest-first
       {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true, order: newest-first}
-    lifecycle: {restarts: true}
+    lifecycle: *runs
     template: |
       # Progress
 
@@ -28,7 +28,7 @@ files:
     role: log
     kind: progress
     log: *newest-first
-    lifecycle: {restarts: true}
+    lifecycle: *runs
     loads: {lines: 20}
     when:
       - beside: [init.sh]

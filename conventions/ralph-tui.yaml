@@ -7,4 +7,4 @@ files:
     role: log
     kind: progress
     log: {entries: dated, amend-newest: true, status: open}
-    lifecycle: {temporary: true, restarts: true}
+    lifecycle: {temporary: true, restarts: true, started-in: [session.json, session-meta.json]}

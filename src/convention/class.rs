@@ -96,7 +96,7 @@ impl Class {
         let has_new_ending = (life.temporary && !lived.temporary)
             || (life.pruned && !lived.pruned)
             || (life.corrected && !lived.corrected)
-            || (life.restarts && !lived.restarts)
+            || (life.restarts && life != lived)
             || (life.summary.is_some() && life.summary != lived.summary);
         let keeps_entries =
             log.entries >= was.entries && (was.lenient || (!log.lenient && (was.amend_newest || !log.amend_newest)));
@@ -126,7 +126,9 @@ pub(crate) fn archive_of(path: &RepoPath) -> RepoPath {
 }
 
 pub(super) fn is_archive_name(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(stem, _)| ends_with_ignoring_case(stem, ARCHIVE_SUFFIX))
+    let has_suffix =
+        |stem: &str| [ARCHIVE_SUFFIX, "_archive"].iter().any(|suffix| ends_with_ignoring_case(stem, suffix));
+    path.rsplit_once('.').is_some_and(|(stem, _)| has_suffix(stem))
 }
 
 /// The paths whose archive `path` would be.

@@ -209,6 +209,10 @@ pub(crate) struct Lifecycle {
     pub corrected: bool,
     /// The log starts again with each run: when the tasks beside it are new, or its `Started:` line is.
     pub restarts: bool,
+    /// JSON files beside the log whose `startedAt` is new with each run.
+    pub started_in: Vec<String>,
+    /// Scripts beside the log that run its loop. Deleting one with the log retires it.
+    pub runners: Vec<String>,
     /// The title of the section into which the log's old entries are summarised.
     pub summary: Option<String>,
     /// Neither it nor a log beside it is ever restarted or retired.

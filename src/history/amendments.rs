@@ -44,13 +44,22 @@ impl LogChange<'_> {
         let comparison = &self.comparisons[index];
         let (newest, unmerged) = (self.still_newest(comparison), self.unmerged(comparison, repository));
         let amendment = |at: usize| match kept_up.binary_search_by_key(&at, |(at, _)| *at) {
-            _ if newest.contains(&at) => Some(Amendment::Newest),
+            _ if newest.contains(&at) && !self.has_lost_its_heading(comparison, at) => Some(Amendment::Newest),
             Ok(found) => Some(Amendment::Upkeep(kept_up[found].1)),
             _ if self.now.policy.lenient => Some(Amendment::Lenient),
             _ => unmerged.contains(&at).then_some(Amendment::OnBranch),
         };
         let changed = (0..comparison.fates.len()).filter(|at| comparison.rewording(*at, &self.now).is_some());
         self.comparisons[index].amendments = changed.filter_map(|at| Some((at, amendment(at)?))).collect();
+    }
+
+    /// Whether a new entry was written over the heading of the one at `at`, with another date and other words.
+    fn has_lost_its_heading(&self, comparison: &Comparison, at: usize) -> bool {
+        let Some(block) = comparison.fates[at].block() else { return false };
+        let letters = |title: &str| title.replace(|letter: char| !letter.is_alphabetic(), "");
+        let dates = comparison.old.blocks[at].id.date.zip(self.now.blocks[block].id.date);
+        let (old, new) = (letters(comparison.old.title(at)), letters(self.now.title(block)));
+        dates.is_some_and(|(was, is)| was != is) && !new.contains(&old)
     }
 
     /// On a branch, the changed entries of which the default branch has nothing.

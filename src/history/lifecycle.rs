@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::compare::Fate;
+use crate::convention::Format;
 use crate::model::Document;
 use crate::model::log::{Log, Part};
 use crate::model::queue::{Queue, Task};
@@ -32,14 +33,19 @@ impl Evidence<'_> {
         let (folder, home) = (file.path.folder(), &file.class.home);
         let is_its_queue = |other: &&File| {
             let is_in_home = || other.path.folder() == *home && !other.class.spec.lifecycle.permanent;
-            other.class.is_queue() && (other.path.folder() == folder || is_in_home())
+            // A checklist is rewritten too freely to speak for a log of another convention.
+            let is_related =
+                other.class.format != Format::Text || other.class.spec.convention == file.class.spec.convention;
+            other.class.is_queue() && is_related && (other.path.folder() == folder || is_in_home())
         };
         let queues: Vec<&File> =
             project.under(home).iter().filter(|_| lifecycle.restarts).filter(is_its_queue).collect();
         if lifecycle.permanent || !file.class.is_log() || queues.iter().any(|it| it.class.spec.lifecycle.permanent) {
             return None;
         } else if file.now.is_none() {
-            let ends_its_run = lifecycle.restarts && !queues.is_empty() && queues.iter().all(|it| it.now.is_none());
+            let loses_its_runner =
+                || lifecycle.runners.iter().any(|name| project.repository.is_deleted(&folder.join(name)));
+            let ends_its_run = queues.iter().all(|it| it.now.is_none()) && (!queues.is_empty() || loses_its_runner());
             return match ends_its_run || survey.is_retired(file) {
                 true => Some(Reset::Retired),
                 false => project.repository.is_ignored(&file.path).then_some(Reset::Ignored),
@@ -50,7 +56,10 @@ impl Evidence<'_> {
             let is_a_loops =
                 |other: &File| other.class.is_queue() && other.is_changed() && !other.class.spec.lifecycle.permanent;
             let has_queue = !queues.is_empty() || lifecycle.temporary || project.files.iter().any(is_a_loops);
-            self.keeps_no_entry() && ((has_queue && self.has_new_start()) || queues.iter().any(|it| has_new_tasks(it)))
+            self.keeps_no_entry()
+                && ((has_queue && self.has_new_start())
+                    || queues.iter().any(|it| has_new_tasks(it))
+                    || self.has_new_session(project))
         };
         if lifecycle.restarts && is_new_run() {
             return Some(Reset::NewRun);
@@ -63,6 +72,15 @@ impl Evidence<'_> {
     fn keeps_no_entry(&self) -> bool {
         let entries = self.old.blocks.iter().zip(self.fates).filter(|(block, _)| block.part == Part::Entry);
         entries.into_iter().all(|(_, fate)| !matches!(fate, Fate::Kept(_)))
+    }
+
+    fn has_new_session(&self, project: &Project) -> bool {
+        let start = |document: &Document| Some(document.json().ok()?.root.text_of("startedAt")?.to_owned());
+        self.file.class.spec.lifecycle.started_in.iter().map(|name| self.file.path.with_name(name)).any(|path| {
+            let changed = project.repository.other_changed_files().iter().find(|other| other.path == path);
+            changed
+                .is_some_and(|it| start(&it.now).is_some_and(|now| it.before.as_deref().and_then(start) != Some(now)))
+        })
     }
 
     fn has_new_start(&self) -> bool {

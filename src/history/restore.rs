@@ -197,6 +197,10 @@ impl Placing<'_> {
 
     /// Replaces what is left of an entry that was only cut short.
     fn over_remnant(&self, at: usize, block: usize) -> Option<Edit> {
+        // The content of a record is its fields, which are no part of the text.
+        if self.old.is_data() {
+            return None;
+        }
         let mut old_lines = self.old.content(at).lines().map(str::trim);
         let is_subset = self
             .now

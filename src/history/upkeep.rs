@@ -101,7 +101,9 @@ fn is_outlook(line: &str, is_under_outlook: &mut bool) -> bool {
     let (label, value) = content.split_once([':', '：']).unwrap_or((content, ""));
     let title = atx_title(line.trim()).map(|(_, title)| title);
     let is_title = title.is_some() || (label.len() < content.len() && !value.contains(char::is_alphanumeric));
-    if is_title || (content.starts_with("**") && content.ends_with("**")) {
+    let is_framed =
+        [("**", "**"), ("[", "]")].iter().any(|(open, close)| content.starts_with(open) && content.ends_with(close));
+    if is_title || is_framed {
         *is_under_outlook = vocabulary::looks_ahead(title.unwrap_or(label));
     }
     *is_under_outlook
@@ -176,7 +178,7 @@ fn is_name(line: &str, offset: usize) -> bool {
     let run = line[start..].split(' ').next().unwrap_or_default().trim_end_matches(['.', ',', ')', ':', '*']);
     let has_hump = run.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_uppercase());
     let is_port = line[..start].trim_end().ends_with("port");
-    is_port || (run.contains(char::is_alphabetic) && (has_hump || run.contains(['/', '\\', '_', '.', '`', ':'])))
+    is_port || (run.contains(char::is_alphabetic) && (has_hump || run.contains(['/', '\\', '_', '-', '.', '`', ':'])))
 }
 
 #[cfg(test)]

@@ -65,6 +65,11 @@ pub(crate) trait Repository {
         shell_word(path.as_str())
     }
 
+    /// Whether the change deletes the file at `path`.
+    fn is_deleted(&self, _path: &RepoPath) -> bool {
+        false
+    }
+
     /// Whether `.gitignore` covers `path`.
     fn is_ignored(&self, _path: &RepoPath) -> bool {
         false

@@ -163,6 +163,12 @@ impl Repository for Facts<'_> {
         shell_word(&if file.starts_with('-') { format!("./{file}") } else { file }) + &option
     }
 
+    fn is_deleted(&self, path: &RepoPath) -> bool {
+        let has_it = |tree: &Tree| self.trees.read(tree, path).ok().map(|source| source.is_some());
+        let had_it = self.view.parents.first().and_then(|parent| has_it(&Tree::Commit(*parent)));
+        had_it == Some(true) && has_it(&self.view.now) == Some(false)
+    }
+
     fn is_ignored(&self, path: &RepoPath) -> bool {
         self.trees.ignored(&[path]).is_ok_and(|ignored| ignored == [true])
     }

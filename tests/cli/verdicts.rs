@@ -163,3 +163,29 @@ fn a_restore_replaces_marks_and_garbled_copies_and_brings_back_patterns() {
         assert_eq!(scratch.read("progress.md"), log);
     }
 }
+
+#[test]
+fn a_runner_may_show_that_the_run_is_new_or_over() {
+    let scratch = committed(".ralph-tui/progress.md", &entry(1));
+    scratch.write(".ralph-tui/session.json", r#"{"startedAt": "2026-03-01", "turn": 1}"#);
+    scratch.commit();
+    scratch.write(".ralph-tui/progress.md", "# Progress\n");
+    scratch.edit(".ralph-tui/session.json", ": 1", ": 2");
+    assert_eq!(scratch.rules(""), LOST);
+    scratch.edit(".ralph-tui/session.json", "03-01", "03-02");
+    assert_eq!(scratch.rules(""), ["log-reset"]);
+
+    let scratch = committed("claude-progress.txt", &entry(1));
+    scratch.write("init.sh", "make\n");
+    scratch.commit();
+    scratch.git("rm -q init.sh claude-progress.txt");
+    assert_eq!(scratch.rules(""), ["log-reset"]);
+}
+
+#[test]
+fn a_new_entry_may_not_take_the_newest_ones_heading() {
+    let body = "- Cached each page for an hour\n- Cleared the cache on each deploy\n- Measured the hit rate at last\n";
+    let scratch = committed("progress.md", &format!("## 2026-03-01 11:14 Cache\n{body}"));
+    scratch.edit("progress.md", "11:14 Cache\n", "11:25 Search\n- Added search\n");
+    assert_eq!(scratch.rules(""), CHANGED);
+}

@@ -52,7 +52,7 @@ fn series_of(before: &str) -> u32 {
 impl Marker {
     pub fn of(title: &str) -> Option<Self> {
         let title = undecorated(title);
-        let date = time::find_date(title).filter(|(at, _)| !vocabulary::announces_deadline(&title[..*at]));
+        let date = time::find_date(title).filter(|(at, _)| !vocabulary::dates_no_entry(&title[..*at]));
         if let Some((0, date)) = date {
             return Some(Self::dated(date, Signal::Leading, 0));
         }

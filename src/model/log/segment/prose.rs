@@ -53,6 +53,9 @@ pub(crate) fn prose(text: &str, fences: &Regions, policy: LogPolicy) -> Segments
         Part::Standing => Some((Starts::Dated, if is_page { FEWEST_DATED_LINES_ON_A_PAGE } else { 1 })),
         _ => None,
     });
+    if is_page {
+        cutter.cut(|block| (block.part == Part::Standing).then_some((Starts::Stamped, 1)));
+    }
     let last_resorts: &[Starts] = match policy.entries {
         Entries::DatedLines => &[],
         Entries::Dated if topics > 0 => &[],

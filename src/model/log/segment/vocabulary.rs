@@ -104,10 +104,11 @@ pub(super) fn is_planned(section: &str) -> bool {
     MARKS.iter().any(|mark| start.contains(mark))
 }
 
-/// Whether the date that follows `before` lies ahead.
-pub(super) fn announces_deadline(before: &str) -> bool {
+/// Whether the date that follows `before` lies ahead, or only says when a section was last brought up to date.
+pub(super) fn dates_no_entry(before: &str) -> bool {
     let last = before.split(|letter: char| !letter.is_alphabetic()).rfind(|word| !word.is_empty());
     last.is_some_and(|word| is_listed(word, &["due", "target", "deadline", "eta", "by", "until"]))
+        || before.to_lowercase().trim_end_matches([' ', ':']).ends_with("(updated")
 }
 
 /// What follows the label of a line such as `**Date:** 2026-05-20`.
@@ -142,11 +143,15 @@ pub(in crate::model::log) fn asks_for_newest_last(preamble: &str) -> bool {
 /// Whether `title`, within an entry, heads what is to come or how things stand, and so records nothing.
 pub(crate) fn looks_ahead(title: &str) -> bool {
     const OPENINGS: [&str; 7] = ["next", "upcoming", "remaining", "todo", "current", "pending", "outstanding"];
-    const UNSPACED: [&str; 8] = ["下一", "下次", "待办", "待辦", "待處理", "待处理", "当前", "次の"];
+    // "Next", wherever it stands in a title. Other languages inflect it.
+    const NEXT: [&str; 7] = ["다음", "следующ", "próxim", "siguiente", "nächste", "prochain", "volgende"];
+    const UNSPACED: [&str; 9] = ["下一", "下次", "待办", "待辦", "待處理", "待处理", "当前", "次の", "次回"];
     let title = undecorated(title);
-    let mut words =
-        title.split([' ', '*', ':', '\'']).filter(|word| !is_listed(word, &["what", "s", "for", "up", "recommended"]));
-    (words.next().is_some_and(|word| is_listed(word, &OPENINGS)) && name_words(title).count() <= MOST_STANDING_WORDS)
+    let words = || title.split([' ', '*', ':', '\'', ']']);
+    let says_next =
+        |word: &str| is_listed(word, &["next"]) || NEXT.iter().any(|stem| word.to_lowercase().starts_with(stem));
+    let opens_so = words().next().is_some_and(|word| is_listed(word, &OPENINGS));
+    ((opens_so || words().any(says_next)) && name_words(title).count() <= MOST_STANDING_WORDS)
         || UNSPACED.iter().any(|start| title.starts_with(start))
         // The table of questions that a planning-with-files session answers afresh.
         || title.to_lowercase().contains("reboot check")

@@ -3,7 +3,8 @@ name: backlog-md
 title: Backlog.md
 source: https://github.com/MrLesk/Backlog.md
 files:
-  - path: ["**/backlog/docs/**/*.md", "**/backlog/decisions/*.md", "**/backlog/drafts/*.md", "**/backlog/archive/**/*.md"]
+  - path: ["**/backlog/docs/**/*.md", "**/backlog/decisions/*.md", "**/backlog/drafts/*.md",
+      "**/backlog/archive/**/*.md"]
     role: page
     lifecycle: {temporary: true}
     when: &backlog

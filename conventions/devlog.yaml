@@ -3,7 +3,8 @@ name: devlog
 title: Development logs
 priority: -1
 files:
-  - path: &names [DEVLOG.md, DEV_LOG.md, DEV-LOG.md, WORKLOG.md, WORK_LOG.md, WORK-LOG.md, SESSION_LOG.md, SESSION-LOG.md]
+  - path: &names [DEVLOG.md, DEV_LOG.md, DEV-LOG.md, WORKLOG.md, WORK_LOG.md, WORK-LOG.md,
+      SESSION_LOG.md, SESSION-LOG.md]
     role: page
   - path: *names
     role: log

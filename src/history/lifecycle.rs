@@ -53,8 +53,12 @@ impl Evidence<'_> {
         }
         let is_new_run = || {
             // A loop may keep its queue in a folder of its own.
-            let is_a_loops =
-                |other: &File| other.class.is_queue() && other.is_changed() && !other.class.spec.lifecycle.permanent;
+            let is_a_loops = |other: &File| {
+                other.class.is_queue()
+                    && other.class.format == Format::Json
+                    && other.is_changed()
+                    && !other.class.spec.lifecycle.permanent
+            };
             let has_queue = !queues.is_empty() || lifecycle.temporary || project.files.iter().any(is_a_loops);
             self.keeps_no_entry()
                 && ((has_queue && self.has_new_start())

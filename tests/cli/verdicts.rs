@@ -23,11 +23,19 @@ fn days(scratch: &Scratch, path: &str) -> Vec<usize> {
     text.lines().filter_map(|line| line.strip_prefix("## 2026-03-")?[..2].parse().ok()).collect()
 }
 
+fn seeded() -> Config {
+    Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn no_way_out_loses_repeats_or_reorders_an_entry(stays in prop::collection::vec(any::<bool>(), 2..8), newest_first: bool, keep in 0_usize..4) {
+    fn no_way_out_loses_repeats_or_reorders_an_entry(
+        stays in prop::collection::vec(any::<bool>(), 2..8),
+        newest_first: bool,
+        keep in 0_usize..4,
+    ) {
         let mut all: Vec<usize> = (1..=stays.len()).collect();
         if newest_first {
             all.reverse();

@@ -105,7 +105,7 @@ fn marks(Subject { file, document, survey, .. }: &Subject, report: &mut Report) 
             report
                 .at(mark.trimmed(document.text()), format!("this mark stands where {} were", count(gone.len(), "line")))
                 .related(Version::Before(0), was.trimmed(parent.text()), "this is gone")
-                .help("Put the text back in place of the mark. A write replaces the whole file, so nothing is kept unless it is written.")
+                .help("Put the text back in place of the mark. A write keeps only what it spells out.")
                 .unsafe_fix("Put the text back", [Edit::replace(mark, parent.redacted(was))]);
         }
     }

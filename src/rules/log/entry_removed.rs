@@ -1,3 +1,4 @@
+use crate::detect::garbled;
 use crate::history::{Comparison, Fate, LogChange};
 use crate::model::bridge::{self, Bridge};
 use crate::model::log::Part;
@@ -11,7 +12,8 @@ pub(crate) static RULE: Rule = Rule {
     why: "The next agent trusts the log to say what was tried and decided. Lost history means repeated work. Entries \
           that the same change moves to the log's archive, or to another log, are not lost.",
     fixes: Fixes::Safe(
-        "Restores the entries in their place, beside what was written since, with any secret in them redacted.",
+        "Restores the entries in their place, beside what was written since, with any secret in them redacted. \
+         Beside garbled text, it needs `--unsafe-fixes`.",
     ),
     example: Example {
         path: "progress.md",
@@ -70,6 +72,9 @@ fn check(change: &LogChange, report: &mut Report) {
         } else {
             edits.into_iter().filter(|_| !has_no_place).map(Step::Edit).collect()
         };
+        // Garbling often loses bytes, so a garbled copy cannot always be told, and may stay beside its original.
+        let is_garbled = change.file.new_lines().iter().any(|line| garbled::find(line.text).next().is_some());
+        let safety = if is_garbled { Safety::Unsafe } else { Safety::Safe };
         let diagnostic = report.at(gap, format!("{what}: {}", names.join(", ")));
         diagnostic
             .label("the gap is here")
@@ -83,7 +88,7 @@ fn check(change: &LogChange, report: &mut Report) {
              `harness-lint rotate`.",
             )
             .identity("")
-            .fix_in_steps(Safety::Safe, format!("Restore {}", count(lost.len(), "entry")), steps);
+            .fix_in_steps(safety, format!("Restore {}", count(lost.len(), "entry")), steps);
         diagnostic.entries_lost = lost.len();
     }
 }

@@ -9,7 +9,8 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Warning,
     group: Group::History,
     summary: "An unfinished task vanished from the queue.",
-    why: "Deleting a task looks the same as finishing it. Finished tasks may be cleared away, and open ones may move to another file.",
+    why: "Deleting a task looks the same as finishing it. Finished tasks may be cleared away, and open ones may \
+          move to another file.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",

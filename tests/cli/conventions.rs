@@ -72,3 +72,18 @@ fn a_json_lines_log_is_compared_by_id_and_rotated_as_it_is() {
     scratch.run("rotate events.jsonl --keep 1").is(0, "Moved 1 entry");
     assert_eq!(scratch.read("events-archive.jsonl") + &scratch.read("events.jsonl"), lines);
 }
+
+#[cfg(unix)]
+#[test]
+fn linked_instructions_are_followed_only_within_the_repository() {
+    let scratch = Scratch::empty();
+    scratch.write("CLAUDE.md", "The scheduler lives in `src/rota`, and its seed data in `data/beds`.\n");
+    for (link, target) in [("AGENTS.md", "CLAUDE.md"), ("GEMINI.md", "../own.md")] {
+        std::os::unix::fs::symlink(target, scratch.root.join(link)).unwrap();
+    }
+    scratch.commit();
+    scratch.run("").is(0, "Skipped GEMINI.md");
+    scratch.write("CLAUDE.md", "# Rules\n");
+    scratch.git("add CLAUDE.md");
+    scratch.run("--staged --format concise").is(0, "CLAUDE.md:1:1: warning[page-emptied]");
+}

@@ -24,6 +24,10 @@ fn check(subject: &Subject, report: &mut Report) {
     if subject.file.class.is_immutable() && !matches!(defect, Defect::Refused(_)) {
         return;
     }
+    // Instructions are often a link to a person's own copy, and nothing of the repository's is lost by that.
+    if let (Defect::Refused(reason), true) = (defect, subject.file.class.spec.instructions) {
+        return report.skip(reason);
+    }
     let (offset, message, help) = match defect {
         Defect::StrayByte { offset } if subject.text()[*offset..].starts_with('\0') => {
             (*offset, "the file holds a NUL byte".to_owned(), "Remove the byte, and save the file as UTF-8.")

@@ -10,7 +10,8 @@ const TAGS: [&str; 9] = [
 
 /// The name of the tool call's element that the whole line closes.
 pub(crate) fn closed_tag(line: &str) -> Option<&str> {
-    let name = line.trim().strip_prefix("</")?.strip_suffix('>')?;
+    // An indented one is a code block.
+    let name = line.trim_end().strip_prefix("</")?.strip_suffix('>')?;
     TAGS.contains(&name.rsplit(':').next()?).then_some(name)
 }
 
@@ -27,9 +28,9 @@ pub(crate) fn line_number(line: &str) -> Option<(u32, usize)> {
 /// Whether the line is a whole entry, with `\n` where its line ends should be.
 pub(crate) fn is_escaped_entry(line: &str) -> bool {
     let mut breaks = line.match_indices("\\n").filter(|(at, _)| {
-        ["\\n", "- ", "* ", "**", "#"].iter().any(|start| line[at + 2..].starts_with(start)) && !in_code_span(line, *at)
+        ["- ", "* ", "**", "#"].iter().any(|start| line[at + 2..].starts_with(start)) && !in_code_span(line, *at)
     });
-    line.trim_start_matches("\\n").starts_with('#') && breaks.nth(1).is_some()
+    line.trim_start_matches("\\n").starts_with('#') && line.matches("\\n").count() > 1 && breaks.next().is_some()
 }
 
 /// The lines of `text` that are nobody's words: closing tags, and the markers of a merge conflict.

@@ -9,8 +9,7 @@ const MOST_WORDS: usize = 10;
 
 /// Whether the whole line is such a mark. It must be set off, by brackets or dots, from what an author would say.
 pub(crate) fn is_mark(line: &str) -> bool {
-    let bare =
-        line.trim().trim_matches(['*', '_', ' ']).trim_start_matches(['>', '#', '/', ' ']).trim_start_matches("- ");
+    let bare = line.trim().trim_matches(['*', '_', ' ']).trim_start_matches(['>', '#', '/', ' ']);
     let has_dots = |text: &str| text.starts_with("...") || text.starts_with('…');
     let inside = [("[", "]"), ("(", ")"), ("<!--", "-->")]
         .iter()

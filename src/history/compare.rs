@@ -28,7 +28,7 @@ use super::pool::{Pool, SoughtEntry};
 use crate::convention::{FreeStatus, LogPolicy};
 use crate::detect::{debris, garbled};
 use crate::model::Document;
-use crate::model::log::{Log, Part};
+use crate::model::log::{Log, Part, lead_in};
 use crate::same::words::{self, Free};
 use crate::same::{self, Strictness};
 use crate::source::{Span, line_end, line_start};
@@ -210,7 +210,11 @@ impl<'a> Matcher<'a> {
         }
         // Debris may be cleared away, and garbled words repaired.
         let garbled = text.split([' ', '\n']).filter(|word| garbled::find(word).next().is_some());
-        open.extend(debris::stray_lines(text).chain(garbled.map(|word| Span::of(word, text))));
+        open.extend(
+            debris::stray_lines(text)
+                .chain(lead_in::trailing_anchors(text))
+                .chain(garbled.map(|word| Span::of(word, text))),
+        );
         open.sort();
         open.dedup_by(|later, earlier| later.end <= earlier.end);
         let mut words = Vec::new();

@@ -96,7 +96,11 @@ impl Evidence<'_> {
 fn start_line<'a>(log: &Log<'a>) -> Option<&'a str> {
     let end = log.blocks.iter().find(|block| block.is_entry()).map_or(log.text().len(), |first| first.span.start);
     let lines = log.text()[..end].lines().map(|line| line.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    lines.into_iter().find(|line| starts_with_ignoring_case(line, "started"))
+    lines.into_iter().find(|line| {
+        starts_with_ignoring_case(line, "started")
+            && line.contains(':')
+            && line.contains(|it: char| it.is_ascii_digit())
+    })
 }
 
 /// Whether the queue is new, or keeps less than half of its tasks.

@@ -50,7 +50,10 @@ fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, inserti
                     ours
                 }
             }
-            true if insertions == Insertions::Join && was.is_empty() => ended(&ours) + &theirs,
+            true if insertions == Insertions::Join && was.is_empty() => {
+                let shared = ours.split_inclusive('\n').zip(theirs.split_inclusive('\n')).take_while(|(a, b)| a == b);
+                ended(&ours) + &theirs[shared.map(|(line, _)| line.len()).sum()..]
+            }
             true => {
                 merged.conflicts += 1;
                 let [open, middle, close] = ["<", "=", ">"].map(|mark| mark.repeat(marker_size));
@@ -104,34 +107,9 @@ struct Piece {
     origin: [Option<usize>; 2],
 }
 
-/// Where each block starts, with the comments, anchors and rules that lead it, and then where the last one ends.
-fn starts(log: &Log) -> Vec<usize> {
-    let text = log.text();
-    let is_rule = |line: &str| line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
-    let is_anchor = |line: &str| (line.starts_with("<!--") && line.ends_with("-->")) || line.starts_with("<a ");
-    let last_line = |at: usize| log.content(at).lines().next_back().unwrap_or_default();
-    // A rule closes an entry, unless one stands above the first entry and none below the last.
-    let entries = || (0..log.blocks.len()).filter(|at| log.blocks[*at].is_entry());
-    let rules_lead =
-        entries().next().and_then(|first| first.checked_sub(1)).is_some_and(|above| is_rule(last_line(above)))
-            && entries().next_back().is_some_and(|last| !is_rule(last_line(last)));
-    let start = |at: usize| {
-        let block = &log.blocks[at];
-        let Some(above) = at.checked_sub(1).filter(|_| block.is_entry() && block.has_heading) else {
-            return block.span.start;
-        };
-        let lines =
-            text[log.blocks[above].span].lines().skip(1).filter(|line| !line.trim().is_empty()).collect::<Vec<_>>();
-        let leading =
-            lines.into_iter().rev().take_while(|line| is_anchor(line.trim()) || (rules_lead && is_rule(line.trim())));
-        leading.last().map_or(block.span.start, |line| Span::of(line, text).start)
-    };
-    (0..log.blocks.len()).map(start).chain(log.blocks.last().map(|last| last.span.end)).collect()
-}
-
 /// `origin` says where the block at a position is in our log and in theirs.
 fn pieces(log: &Log, origin: fn(usize) -> [Option<usize>; 2]) -> Vec<Option<Piece>> {
-    let (text, starts) = (log.text(), starts(log));
+    let (text, starts) = (log.text(), log.starts_with_lead_ins());
     let piece = |at: usize| {
         let span = Span::new(starts[at], starts[at + 1]);
         let end = line_end(text, span.trimmed(text).end).min(span.end);
@@ -192,7 +170,9 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     // What both sides added alike, such as a day's heading or a cherry-picked entry, appears once.
     let [our_keys, their_keys] = [ours, theirs].map(keys);
     let mut added: HashMap<(&str, &str), Vec<usize>> = HashMap::default();
-    for at in (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some()) {
+    // A record with neither id nor time is an event, and each side's counts.
+    let is_event = |at: usize| ours.is_data() && !ours.has_identity(at) && !ours.blocks[at].id.is_some();
+    for at in (0..ours.blocks.len()).rev().filter(|at| !is_shared[*at] && our_pieces[*at].is_some() && !is_event(*at)) {
         added.entry(our_keys[at]).or_default().push(at);
     }
     // After a squash merge both sides have added an entry, and one may since have added to it.

@@ -8,14 +8,17 @@ use crate::model::bridge::{self, Bridge};
 use crate::model::log::{Log, Part};
 use crate::path::RepoPath;
 use crate::project::{File, Project};
+use foldhash::HashMap;
 
 /// A file that entries may have moved to.
 struct Destination<'a> {
     path: &'a RepoPath,
-    /// What it already had did not move there. `None` if that counts too.
+    /// What it already had did not move there.
     before: Option<&'a Document>,
     now: &'a Document,
     is_protected: bool,
+    /// It is the log's archive or successor, so an entry that it already had is safe too.
+    is_heir: bool,
 }
 
 /// Those that protect what they hold come first.
@@ -25,7 +28,8 @@ fn destinations<'a>(file: &'a File, now: &'a Document, project: &'a Project) -> 
     let is_decisions = |section: &&bridge::Section| section.part == Some(bridge::Part::Decisions);
     let is_misshapen =
         file.class.format == Format::Bridge && Bridge::parse(now).sections.iter().filter(is_decisions).count() != 1;
-    let itself = is_misshapen.then_some(Destination { path: &file.path, before: None, now, is_protected: true });
+    let itself =
+        is_misshapen.then_some(Destination { path: &file.path, before: None, now, is_protected: true, is_heir: false });
     let memory = |other: &'a File| {
         // Git does not commit an ignored archive, but it is the log's own.
         let is_archive = other.path == archive;
@@ -33,7 +37,8 @@ fn destinations<'a>(file: &'a File, now: &'a Document, project: &'a Project) -> 
         let receives = other.path != file.path && (is_archive || (other.is_changed() && other.is_tracked));
         Some(Destination {
             path: &other.path,
-            before: other.before().map(|before| &**before).filter(|_| !is_heir && file.past.parents.len() == 1),
+            before: other.before().map(|before| &**before).filter(|_| file.past.parents.len() == 1),
+            is_heir,
             now: other.now.as_deref().filter(|_| receives)?,
             is_protected: other.class.is_log() || other.class.is_frozen() || other.class.format == Format::Bridge,
         })
@@ -45,6 +50,7 @@ fn destinations<'a>(file: &'a File, now: &'a Document, project: &'a Project) -> 
         before: other.before.as_deref().filter(|_| file.past.parents.len() == 1),
         now: &other.now,
         is_protected: false,
+        is_heir: false,
     });
     itself.into_iter().chain(memory).chain(others)
 }
@@ -79,18 +85,29 @@ impl Comparison<'_> {
     }
 
     fn excuse_move_to(&mut self, destination: &Destination) {
-        let holds = |document: &Document| -> Vec<bool> {
-            let log = Log::read_as(document, self.old.format, self.old.policy)
-                .unwrap_or_else(|| Log::prose(document, self.old.policy));
-            compare_some(&self.old, &log, Numbers::Fixed, self.fates.clone())
+        let (old, fates) = (&self.old, self.fates.clone());
+        let read = |document| {
+            Log::read_as(document, old.format, old.policy).unwrap_or_else(|| Log::prose(document, old.policy))
+        };
+        let holds = |log: &Log| -> Vec<bool> {
+            compare_some(old, log, Numbers::Fixed, fates.clone())
                 .into_iter()
                 .map(|fate| matches!(fate, Fate::Kept(_)))
                 .collect()
         };
-        let has = holds(destination.now);
-        let had = destination.before.filter(|_| has.contains(&true)).map(holds).unwrap_or_default();
-        for (at, block) in self.old.blocks.iter().enumerate() {
-            if has[at] && (had.get(at) != Some(&true) || block.part == Part::Group) {
+        let now = read(destination.now);
+        let has = holds(&now);
+        let before = destination.before.filter(|_| has.contains(&true)).map(read);
+        let had = before.as_ref().map(holds).unwrap_or_default();
+        // How many more copies of each text it has than it had.
+        let mut gained: HashMap<&str, isize> = HashMap::default();
+        for (log, step) in before.iter().flat_map(|before| [(&now, 1), (before, -1)]) {
+            (0..log.blocks.len()).for_each(|at| *gained.entry(log.content(at)).or_default() += step);
+        }
+        for (at, block) in old.blocks.iter().enumerate().filter(|(at, _)| has[*at]) {
+            let is_gained = gained.get_mut(old.content(at)).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+            let was_safe = block.part == Part::Group || (destination.is_heir && old.is_unique(at));
+            if had.get(at) != Some(&true) || is_gained || was_safe {
                 self.fates[at] = Fate::Excused;
                 self.exposed.extend(
                     (block.is_entry() && !destination.is_protected).then(|| (at, Some(destination.path.clone()))),

@@ -34,14 +34,17 @@ impl LogChange<'_> {
         // An entry that was only garbled takes the place of its garbled copy.
         let garbled: HashMap<String, usize> = (0..self.now.blocks.len())
             .filter(|_| !old.is_data())
-            .filter_map(|at| Some((garbled::repaired(self.now.content(at))?, at)))
+            .filter_map(|at| Some((garbled::repaired(self.now.text()[self.now.blocks[at].span].trim_ascii())?, at)))
             .collect();
         let mut edits: Vec<Edit> = Vec::new();
         let mut runs: Vec<Range<usize>> = Vec::new();
         for at in (0..fates.len()).filter(|at| wanted(*at)) {
             if let Some(copy) = garbled.get(old.content(at)) {
                 let original = old.document.redacted(Span::of(old.content(at), old.text()));
-                edits.push(Edit::replace(Span::of(self.now.content(*copy), self.now.text()), original));
+                edits.push(Edit::replace(
+                    Span::of(self.now.text()[self.now.blocks[*copy].span].trim_ascii(), self.now.text()),
+                    original,
+                ));
                 continue;
             }
             let is_gone = |at: usize| matches!(fates[at], Fate::Removed { remnant: None });
@@ -106,7 +109,14 @@ impl LogChange<'_> {
         let mut more = Vec::new();
         for mark in self.file.new_lines().into_iter().filter(|line| elision::is_mark(line.text)) {
             let blank = lines_in(text, Span::new(mark.end, text.len())).take_while(|line| line.is_blank());
-            more.push(Edit::delete(Span::new(mark.start, blank.last().map_or(mark.end, |line| line.end))));
+            let span = Span::new(mark.start, blank.last().map_or(mark.end, |line| line.end));
+            // Only a mark at the very gap stood for the entries. Elsewhere it may be the author's own remark.
+            let near = text[..mark.start].trim_end().len()..=span.end;
+            if !self.now.document.fences().contains(mark.start)
+                && edits.iter().any(|edit| near.contains(&edit.span.start))
+            {
+                more.push(Edit::delete(span));
+            }
         }
         for (at, remnant) in wiped_sections(old, &self.now) {
             let place = remnant.or(self.now.blocks.iter().position(|block| block.part != Part::Standing));

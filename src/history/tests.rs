@@ -203,6 +203,11 @@ fn a_merge_keeps_each_lead_in_and_one_copy_of_a_shared_entry() {
     let entry = |day: u32| format!("\n<a id=\"d{day}\"></a>\n\n---\n\n## 2026-03-0{day}: Job\nDid job {day}.\n");
     let log = |days: &[u32]| format!("# Log\n{}", days.iter().map(|day| entry(*day)).collect::<String>());
     assert_eq!(merged([&log(&[1]), &log(&[1, 3]), &log(&[1, 2])], Kind::Progress).text, log(&[1, 2, 3]));
+    let with = |lines: &str| log(&[1]) + "Shared.\n" + lines;
+    assert_eq!(
+        merged([&log(&[1]), &with("Ours.\n"), &with("Theirs.\n")], Kind::Progress).text,
+        with("Ours.\nTheirs.\n")
+    );
     let longer = log(&[1, 2]) + "And more.\n";
     assert_eq!(merged([&log(&[1]), &log(&[1, 2]), &longer], Kind::Progress).text, longer);
 }

@@ -71,6 +71,11 @@ pub(super) fn between(old: &str, new: &str, has_heading: bool, is_renamed: IsRen
     let (mut upkeep, mut is_under_outlook, mut changed) = (None, false, 0);
     for (at, line) in old.iter().enumerate().filter(|(_, line)| !line.hashes.is_empty()) {
         let is_heading = Some(at) == heading_end;
+        // A paragraph after a Next list is no part of it.
+        let is_item = |line: &Line| after_list_marker(line.text.trim()).is_some();
+        if at > 1 && old[at - 1].text.trim().is_empty() && is_item(&old[at - 2]) && !is_item(line) {
+            is_under_outlook = false;
+        }
         let is_outlook = !is_heading && is_outlook(line.text, &mut is_under_outlook);
         if has.contains(&line.hashes[..]) {
             continue;
@@ -219,6 +224,7 @@ mod tests {
             ("## Session 3: deploy failed", "## Session 3: deploy worked"),
             ("## Session 3: use mail", "## Session 3: do not use mail"),
             ("Next:\n- Chat\nResults:\n- 3 failed", "Next:\n- Chat\nResults:"),
+            ("Next:\n- Chat\n\nThe migration failed.", "Next:\n- Chat\n\nThe migration worked."),
             ("- Next.js: too slow here", "- Next.js: fast enough"),
         ] {
             assert_eq!(upkeep(old, new), None, "{old}");

@@ -33,7 +33,7 @@ impl Addition<'_> {
         });
         let archived = Log::read(&archive, &class).unwrap_or_else(|| Log::empty(&archive));
         let text = self.text(&compare(self.log, &archived, Numbers::Fixed));
-        let top = archived.units().first().map(|unit| archived.span_of(unit).start);
+        let top = archived.units().first().map(|unit| archived.movable_starts()[unit.start]);
         let is_table = |offset: &usize| archive.text()[*offset..].starts_with('|');
         let place = top.filter(|top| self.direction == Direction::NewestFirst && !is_table(top));
         let has_blank_lines = class.format != Format::JsonLines;
@@ -50,7 +50,9 @@ impl Addition<'_> {
     /// `in_archive` says what the archive has of each block.
     fn text(&self, in_archive: &[Fate]) -> String {
         let (log, mut text) = (self.log, String::new());
-        let is_new = |at: &usize| log.blocks[*at].part != Part::Group && !matches!(in_archive[*at], Fate::Kept(_));
+        let is_there = |at: usize| log.is_unique(at) && matches!(in_archive[at], Fate::Kept(_));
+        let is_new = |at: &usize| log.blocks[*at].part != Part::Group && !is_there(*at);
+        let starts = log.movable_starts();
         let (mut previous, mut last_heading) = (None, None);
         for at in self.blocks.iter().copied().filter(is_new) {
             let follows = previous.replace(at).is_some_and(|previous| previous + 1 == at);
@@ -66,7 +68,7 @@ impl Addition<'_> {
                 text += &log.document.redacted(heading);
             }
             text += gap_before(&text, text.len(), block.has_heading && !follows);
-            text += &log.document.redacted(block.span);
+            text += &log.document.redacted(Span::new(starts[at], starts[at + 1]));
         }
         text
     }

@@ -10,7 +10,7 @@ use crate::model::Document;
 use crate::model::log::Log;
 use crate::path::RepoPath;
 use crate::project::File;
-use crate::source::Span;
+use crate::source::{Span, line_end};
 use crate::workspace::{Request, Transaction, Tree, View, Write};
 
 pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) -> Result<Action> {
@@ -41,11 +41,14 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
     if old.is_empty() {
         return Ok(Action::NothingToRotate { path: path.clone(), entries: units.len() });
     }
-    let mut cuts: Vec<Edit> = old.iter().map(|unit| Edit::delete(log.span_of(unit))).collect();
+    let starts = log.movable_starts();
+    let mut cuts: Vec<Edit> =
+        old.iter().map(|unit| Edit::delete(Span::new(starts[unit.start], starts[unit.end]))).collect();
     if let Some(above) = old[0].start.checked_sub(1).filter(|_| {
         log.span_of(&old[old.len() - 1]).end == document.text().len() && direction == Direction::NewestFirst
     }) {
-        cuts.push(Edit::delete(Span::new(log.content_end(above), log.blocks[above].span.end)));
+        let kept = Span::new(starts[above], starts[above + 1]);
+        cuts.push(Edit::delete(Span::new(line_end(log.text(), kept.trimmed(log.text()).end).min(kept.end), kept.end)));
     }
     let shortened = document.with_source(Edit::apply(&document.source, cuts));
 

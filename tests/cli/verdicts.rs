@@ -197,3 +197,35 @@ fn a_new_entry_may_not_take_the_newest_ones_heading() {
     scratch.edit("progress.md", "11:14 Cache\n", "11:25 Search\n- Added search\n");
     assert_eq!(scratch.rules(""), CHANGED);
 }
+
+#[test]
+fn an_event_that_repeats_is_archived_each_time() {
+    let day = |day: u32| format!("## 2026-03-0{day}\n- Ran the backup\n- Did job {day}\n\n");
+    let scratch = committed("decision-log.md", &[1, 2, 3].map(day).concat());
+    scratch.run("rotate decision-log.md --keep 2").is(0, "Moved");
+    scratch.commit();
+    scratch.edit("decision-log.md", "- Ran the backup\n- Did job 2", "- Did job 2");
+    assert_eq!(scratch.rules(""), LOST);
+    scratch.git("checkout .");
+    scratch.run("rotate decision-log.md --keep 1").is(0, "Moved");
+    assert_eq!(scratch.read("decision-log-archive.md").matches("Ran the backup").count(), 2);
+    assert_eq!(scratch.rules(""), NONE);
+}
+
+#[test]
+fn an_anchor_is_rotated_with_its_entry() {
+    let led = |day: usize| format!("<!-- id: {day} -->\n{}", entry(day));
+    let scratch = committed("progress.md", &format!("# Log\n\n{}{}", led(1), led(2)));
+    scratch.run("rotate progress.md --keep 1").is(0, "Moved 1 entry");
+    assert_eq!(scratch.read("progress.md"), format!("# Log\n\n{}", led(2)));
+    assert!(scratch.read("progress-archive.md").trim_end().ends_with(led(1).trim_end()));
+}
+
+#[test]
+fn a_restore_leaves_a_remark_that_only_looks_like_a_mark() {
+    let scratch = committed("progress.md", &[1, 2, 3].map(entry).concat());
+    let new = format!("{}(other routes unchanged)\n", entry(4));
+    scratch.write("progress.md", [2, 3].map(entry).concat() + &new);
+    scratch.run("--fix").is(0, "Restore 1 entry");
+    assert_eq!(scratch.read("progress.md"), [1, 2, 3].map(entry).concat() + &new);
+}

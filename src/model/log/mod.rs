@@ -1,6 +1,7 @@
 //! Append-only logs, cut into entries and the text between them.
 
 mod entry;
+pub(crate) mod lead_in;
 mod parsed;
 pub(crate) mod segment;
 

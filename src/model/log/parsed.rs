@@ -96,6 +96,11 @@ impl<'a> Log<'a> {
         if self.is_data() { self.record_id(at).is_some() } else { self.blocks[at].id.is_some() }
     }
 
+    /// Whether the same text elsewhere is this very entry. A line such as "Ran the backup" may be another day's.
+    pub fn is_unique(&self, at: usize) -> bool {
+        self.has_identity(at) || self.blocks[at].id.is_some() || self.blocks[at].has_heading
+    }
+
     /// The first `id` field of an entry in a data format.
     pub fn record_id(&self, at: usize) -> Option<&str> {
         self.fields.get(at)?.lines().find_map(|field| field.strip_prefix("- id: "))

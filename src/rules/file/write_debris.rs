@@ -70,7 +70,11 @@ fn numbers(lines: &[Line], report: &mut Report) {
     let numbered: Vec<(&Line, (u32, usize))> =
         lines.iter().filter_map(|line| Some((line, debris::line_number(line.text)?))).collect();
     let runs = numbered.chunk_by(|(_, (above, _)), (_, (below, _))| above.checked_add(1) == Some(*below));
-    for run in runs.filter(|run| run.len() >= FEWEST_NUMBERED_LINES) {
+    // A numbered list or a table has no blank line, heading or bullet behind its numbers.
+    let is_markdown = |(line, (_, length)): &(&Line, (u32, usize))| {
+        line.text[*length..].is_empty() || ["#", "- ", "* "].iter().any(|start| line.text[*length..].starts_with(start))
+    };
+    for run in runs.filter(|run| run.len() >= FEWEST_NUMBERED_LINES && run.iter().any(is_markdown)) {
         let numbers = || run.iter().map(|(line, (_, length))| Span::new(line.start, line.start + length));
         report
             .at(
@@ -102,11 +106,14 @@ fn marks(Subject { file, document, survey, .. }: &Subject, report: &mut Report) 
                 Span::of(mark, document.text()),
                 Span::new(Span::of(first, parent.text()).start, Span::of(last, parent.text()).end),
             );
+            // Lines that survive among those that went would come back twice.
+            let is_one_gap =
+                parent.text()[was].lines().filter(|line| line.contains(char::is_alphanumeric)).count() == gone.len();
             report
                 .at(mark.trimmed(document.text()), format!("this mark stands where {} were", count(gone.len(), "line")))
                 .related(Version::Before(0), was.trimmed(parent.text()), "this is gone")
                 .help("Put the text back in place of the mark. A write keeps only what it spells out.")
-                .unsafe_fix("Put the text back", [Edit::replace(mark, parent.redacted(was))]);
+                .unsafe_fix("Put the text back", is_one_gap.then(|| Edit::replace(mark, parent.redacted(was))));
         }
     }
 }
@@ -126,5 +133,7 @@ fn each_kind_is_undone() {
 #[test]
 fn code_real_markup_and_a_mark_that_hides_nothing_are_fine() {
     RULE.on("```\n</invoke>\n```\n<content>\nx\n</content>\n## Split on \\n and \\n\n1\ta\n2\tb\n3\tc\n").is_silent();
+    RULE.on(" 8\t120\n 9\t70\n 10\t55\n1→ build\n2→ test\n3→ ship\n\n    </invoke>\n## It writes \\n\\n\\n now\n")
+        .is_silent();
     RULE.change("- Use tabs\n", "- Use tabs\n(other rules here)\n").at("AGENTS.md").is_silent();
 }

@@ -1,7 +1,6 @@
 version: 1
 name: backlog-md
 title: Backlog.md
-source: https://github.com/MrLesk/Backlog.md
 files:
   - path: ["**/backlog/docs/**/*.md", "**/backlog/decisions/*.md", "**/backlog/drafts/*.md",
       "**/backlog/archive/**/*.md"]

@@ -1,7 +1,6 @@
 version: 1
 name: bmad
 title: BMAD
-source: https://github.com/bmad-code-org/BMAD-METHOD
 files:
   - path: "**/_bmad-output/**/*.md"
     role: page

@@ -1,7 +1,6 @@
 version: 1
 name: execplans
 title: Codex ExecPlans
-source: https://cookbook.openai.com/articles/codex_exec_plans
 folders: [.agent, .agents]
 files:
   - path: ["**/plans/**/*.md", "**/execplans/**/*.md", "**/exec-plans/**/*.md", "**/.agent/*.md", "!PLANS.md"]

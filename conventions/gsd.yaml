@@ -1,7 +1,6 @@
 version: 1
 name: gsd
 title: Get Shit Done
-source: https://github.com/gsd-build/get-shit-done
 # Finishing a milestone resets the roadmap, and starting one deletes the phases.
 files:
   - path: "**/.planning/**/*.md"

@@ -1,7 +1,6 @@
 version: 1
 name: instructions
 title: Instruction files
-source: https://agents.md
 priority: -1
 files:
   - path: [AGENTS.md, CLAUDE.md, CLAUDE.local.md, GEMINI.md, .cursorrules, .windsurfrules,

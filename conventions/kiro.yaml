@@ -1,7 +1,6 @@
 version: 1
 name: kiro
 title: Kiro
-source: https://kiro.dev/docs/specs
 files:
   - path: "**/.kiro/steering/**/*.md"
     role: page

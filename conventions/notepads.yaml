@@ -1,7 +1,6 @@
 version: 1
 name: notepads
 title: Oh My OpenAgent notepads
-source: https://github.com/code-yeongyu/oh-my-openagent
 files:
   - path: "**/.sisyphus/notepads/**/*.md"
     role: log

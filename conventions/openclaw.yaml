@@ -1,7 +1,6 @@
 version: 1
 name: openclaw
 title: OpenClaw
-source: https://docs.openclaw.ai/concepts/memory
 files:
   - path: "**/memory/20??-??-??*.md"
     role: log

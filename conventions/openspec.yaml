@@ -1,7 +1,6 @@
 version: 1
 name: openspec
 title: OpenSpec
-source: https://github.com/Fission-AI/OpenSpec
 priority: 1
 files:
   - path: ["**/openspec/project.md", "**/openspec/specs/**/*.md", "**/openspec/changes/**/*.md"]

@@ -1,7 +1,6 @@
 version: 1
 name: ralph-tui
 title: Ralph TUI
-source: https://github.com/subsy/ralph-tui
 files:
   - path: "**/.ralph-tui/progress.md"
     role: log

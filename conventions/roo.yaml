@@ -1,7 +1,6 @@
 version: 1
 name: roo
 title: Roo memory bank
-source: https://github.com/GreatScottyMac/roo-code-memory-bank
 priority: 1
 files:
   - path: "**/memory-bank/**/*.md"

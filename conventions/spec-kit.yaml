@@ -1,7 +1,6 @@
 version: 1
 name: spec-kit
 title: Spec Kit
-source: https://github.com/github/spec-kit
 files:
   - path: "**/.specify/memory/*.md"
     role: page

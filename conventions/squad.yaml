@@ -1,7 +1,6 @@
 version: 1
 name: squad
 title: Squad
-source: https://github.com/bradygaster/squad
 files:
   - path: ["**/.squad/*.md", "**/.squad/identity/*.md", "**/.squad/agents/*/*.md", "**/.squad/decisions/**/*.md"]
     role: page

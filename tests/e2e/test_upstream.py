@@ -30,7 +30,7 @@ class Upstream(Scratch):
         self.assertEqual(json.loads(self.sh("harness-bridge vault-status"))["state"], "complete")
 
     def test_we_accept_their_vault(self):
-        self.sh("harness-bridge vault-init --name Notes && harness-lint --strict", says="5 files")
+        self.sh("harness-bridge vault-init --name Notes && harness-lint --strict", says="7 files")
 
     def test_a_real_client_completes_the_workflow(self):
         (self.home / "node_modules").symlink_to(NODE_MODULES)

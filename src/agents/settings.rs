@@ -7,12 +7,10 @@ use toml_edit::DocumentMut;
 use crate::action::Action;
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
-use crate::profiles::{HookLayout, Profile};
+use crate::profiles::{HOOK_COMMAND, HookLayout, Profile};
 use crate::workspace::Transaction;
 
 const SERVER: &str = "harness-lint";
-/// Our entries are recognised by how their command starts, so this must stay as it is.
-const COMMAND: &str = "harness-lint hook ";
 const LEFT_AS_IT_IS: &str = "It was left as it is. Correct it, or edit it by hand.";
 
 /// Saves what `change` makes of the file's text, and deletes it if that is `None`. Returns whether anything changed.
@@ -62,7 +60,7 @@ fn edit_toml(
 
 fn is_ours(hook: &CstNode) -> bool {
     let command = || hook.as_object()?.get("command")?.value()?.as_string_lit()?.decoded_value().ok();
-    command().is_some_and(|command| command.starts_with(COMMAND))
+    command().is_some_and(|command| command.starts_with(HOOK_COMMAND))
 }
 
 fn group(entry: &CstNode) -> Option<CstArray> {
@@ -79,7 +77,7 @@ fn add_hooks(settings: &CstObject, agent: &Profile) -> Option<()> {
         settings.append("version", json!(1));
     }
     let events = settings.object_value_or_create("hooks")?;
-    let (command, timeout) = (format!("{COMMAND}{}{}", agent.name, hooks.command_suffix), hooks.timeout);
+    let (command, timeout) = (format!("{HOOK_COMMAND}{}{}", agent.name, hooks.command_suffix), hooks.timeout);
     for event in [hooks.session_start].iter().chain(hooks.tool_events).chain(&[hooks.turn_end]) {
         let entries = events.array_value_or_create(event)?;
         if entries.elements().iter().any(holds_ours) {

@@ -1,6 +1,6 @@
 //! `harness-lint status`, for people.
 
-use super::summary::roles;
+use super::summary::{NOTHING_FOUND, roles};
 use crate::secrets::{Masked, Scanner};
 use crate::source::{count, printable};
 use crate::workflow::status::{Status, Watched};
@@ -21,7 +21,7 @@ pub(crate) fn render(status: &Status) -> Masked {
         }
     }
     if status.files.is_empty() {
-        text += "No memory files found. `harness-lint init --help` shows how to start one.\n";
+        text += NOTHING_FOUND;
     }
     if !status.unwatched.is_empty() {
         text += &format!("\n{} may be memory, but nothing watches it. ", count(status.unwatched.len(), "file"));

@@ -6,7 +6,7 @@ use crate::engine::{Allowed, Outcome};
 use crate::path::RepoPath;
 use crate::source::{count, printable};
 
-const NOTHING_FOUND: &str = "No memory files found. `harness-lint init --help` shows how to start one.\n";
+pub(super) const NOTHING_FOUND: &str = "No memory files found. `harness-lint init --help` shows how to start one.\n";
 
 /// The closing lines: what was skipped, what was checked, what was found and what a fix would do.
 pub(crate) fn summary(outcome: &Outcome) -> String {

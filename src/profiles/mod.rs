@@ -19,3 +19,6 @@ pub(crate) fn names() -> String {
     let names: Vec<&str> = ALL.iter().map(|profile| profile.name).collect();
     names.split_last().map(|(last, others)| format!("{} or {last}", others.join(", "))).unwrap_or_default()
 }
+
+/// Our entries in an agent's settings are recognised by how their command starts, so this must stay as it is.
+pub(crate) const HOOK_COMMAND: &str = "harness-lint hook ";

@@ -1,4 +1,4 @@
-use super::words::{self, Free, mix};
+use super::words::{self, mix};
 use crate::detect::hidden::is_invisible;
 
 /// What may differ between two texts that count as the same. Each level forgives all that the one before it does.
@@ -16,18 +16,12 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|letter| !letter.is_whitespace() && !is_invisible(*letter))
 }
 
-fn word_hashes(text: &str) -> impl Iterator<Item = u32> {
-    let mut words = Vec::new();
-    words::read(text, &[], Free::Nothing, &mut words);
-    words.into_iter().map(|word| word.hash)
-}
-
 pub(crate) fn same_text(one: &str, other: &str, strictness: Strictness) -> bool {
     one == other
         || match strictness {
             Strictness::Lines => one.lines().eq(other.lines()),
             Strictness::Letters => letters(one).eq(letters(other)),
-            Strictness::Words => word_hashes(one).eq(word_hashes(other)) || letters(one).eq(letters(other)),
+            Strictness::Words => words::hashes(one).eq(words::hashes(other)) || letters(one).eq(letters(other)),
         }
 }
 
@@ -36,7 +30,7 @@ pub(crate) fn fingerprint(text: &str, strictness: Strictness) -> u64 {
     match strictness {
         Strictness::Lines => text.lines().flat_map(|line| line.bytes().chain([b'\n'])).map(u64::from).fold(0, mix),
         Strictness::Letters => letters(text).map(u64::from).fold(0, mix),
-        Strictness::Words => word_hashes(text).map(u64::from).fold(0, mix),
+        Strictness::Words => words::hashes(text).map(u64::from).fold(0, mix),
     }
 }
 

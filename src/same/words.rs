@@ -108,6 +108,13 @@ pub(crate) fn read(text: &str, skip: &[Span], free: Free, words: &mut Vec<Word>)
     }
 }
 
+/// The words of `text`, without their places.
+pub(crate) fn hashes(text: &str) -> impl Iterator<Item = u32> {
+    let mut words = Vec::new();
+    read(text, &[], Free::Nothing, &mut words);
+    words.into_iter().map(|word| word.hash)
+}
+
 /// Reads a line, and then its links' addresses as lines of their own, so that linking some words changes none.
 fn read_linked(text: &str, mut line: &str, mut place: Place, skip: &[Span], words: &mut Vec<Word>) {
     let mut addresses = Vec::new();

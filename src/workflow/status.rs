@@ -132,7 +132,7 @@ fn hooks(workspace: &Workspace) -> Result<Vec<Hook>> {
     }
     let of_agent = |agent: &&'static Profile| {
         let settings = workspace.read(&RepoPath::ROOT.join(agent.hooks.file));
-        let installed = settings.is_some_and(|source| source.text.contains("harness-lint hook "));
+        let installed = settings.is_some_and(|source| source.text.contains(profiles::HOOK_COMMAND));
         let command = format!("harness-lint install --agent {}", agent.name);
         Hook { name: agent.name, installed, problem: missing_program.filter(|_| installed), command }
     };

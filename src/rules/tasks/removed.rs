@@ -1,6 +1,6 @@
 use crate::model::queue::{Queue, Task};
 use crate::rules::prelude::*;
-use crate::same::words::{self, Free};
+use crate::same::words;
 use crate::source::{line_end, line_start};
 use foldhash::HashSet;
 
@@ -59,12 +59,6 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-fn words(title: &str) -> Vec<u32> {
-    let mut words = Vec::new();
-    words::read(title, &[], Free::Nothing, &mut words);
-    words.into_iter().map(|word| word.hash).collect()
-}
-
 /// The unfinished tasks of `before` that `now` lacks.
 fn missing<'t, 'a>(before: &'t [Task<'a>], now: &[Task], format: Format) -> Vec<&'t Task<'a>> {
     let old_titles: HashSet<&str> = before.iter().filter_map(Task::title).collect();
@@ -73,9 +67,9 @@ fn missing<'t, 'a>(before: &'t [Task<'a>], now: &[Task], format: Format) -> Vec<
     let is_reworded = |task: &&Task| format != Format::Text || task.title().is_none_or(|it| !old_titles.contains(it));
     let keys: HashSet<_> = now.iter().filter(is_reworded).filter_map(Task::key).collect();
     let new_titles = titles.difference(&old_titles).filter(|_| format == Format::Text);
-    let new_words: HashSet<u32> = new_titles.flat_map(|title| words(title)).collect();
+    let new_words: HashSet<u32> = new_titles.flat_map(|title| words::hashes(title)).collect();
     let is_told_again = |title: &str| {
-        let words = words(title);
+        let words: Vec<u32> = words::hashes(title).collect();
         let kept = words.iter().filter(|word| new_words.contains(word)).count();
         kept > 0 && kept * 100 >= words.len() * LEAST_OF_A_TITLE
     };

@@ -7,7 +7,9 @@ files:
     role: log
     kind: progress
     log: &log {entries: dated, amend-newest: true, status: open, style: dated, style-is-optional: true}
-    lifecycle: &runs {restarts: true, runners: [init.sh, ralph.sh, loop.sh]}
+    lifecycle: &runs
+      restarts: true
+      runners: [init.sh, ralph.sh, loop.sh, PROMPT.md, prompt.md, prd.json, task.json, feature_list.json]
   - path: progress.md
     role: log
     kind: progress

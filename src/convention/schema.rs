@@ -211,7 +211,7 @@ pub(crate) struct Lifecycle {
     pub restarts: bool,
     /// JSON files beside the log whose `startedAt` is new with each run.
     pub started_in: Vec<String>,
-    /// Scripts beside the log that run its loop. Deleting one with the log retires it.
+    /// Files beside the log that drive its loop, such as a script or a prompt. Deleting one with the log retires it.
     pub runners: Vec<String>,
     /// The title of the section into which the log's old entries are summarised.
     pub summary: Option<String>,

@@ -1,56 +1,112 @@
 //! Decides which changes to old entries are free after all, and which are only a warning.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::change::{Amendment, Comparison, LogChange, read};
 use super::compare::{Fate, Numbers, compare_some};
-use super::upkeep::{self, Upkeep};
+use super::outlook::Trailer;
+use super::upkeep::{self, Rewording, Setting, Upkeep};
 use crate::convention::Format;
-use crate::model::log::Log;
+use crate::model::log::{Block, Log};
 use crate::project::Repository;
+use crate::same::words;
+
+/// Two tellings of one piece of work have at least one word in this many in common.
+const SHARED_WORDS_ONE_IN: usize = 3;
 
 impl LogChange<'_> {
     /// Settles the comparison at `index`.
     pub(super) fn weigh(&mut self, index: usize, repository: &dyn Repository) {
+        let crossed = self.find_crosses_taken_off(index);
         let comparison = &self.comparisons[index];
         if !comparison.has_losses() || comparison.reset.is_some() {
             return;
         }
-        let (added, mut fates, mut kept_up) = (self.added(), comparison.fates.clone(), Vec::new());
-        let mut new_titles: HashMap<&str, usize> =
-            (0..added.len()).filter(|at| added[*at]).map(|at| (self.now.title(at), at)).collect();
-        let is_renamed = |old: &str, new: &str| repository.renames(old, new, &self.file.path);
-        for (at, fate) in fates.iter_mut().enumerate().filter(|_| !self.now.is_data()) {
-            let old = &comparison.old;
-            let block = match *fate {
-                Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } => Some(block),
-                // An entry that is mostly a Next list may keep little but its heading.
-                Fate::Removed { .. } if old.blocks[at].has_heading => new_titles.remove(old.title(at)),
-                _ => None,
-            };
-            let Some(block) = block else { continue };
-            let upkeep =
-                upkeep::between(old.content(at), self.now.content(block), old.blocks[at].has_heading, &is_renamed);
-            if upkeep == Some(Upkeep::Struck) || is_split(old.content(at), &self.now, block, &added) {
-                *fate = Fate::Kept(block);
-            } else if let Some(upkeep) = upkeep {
-                if fate.block().is_none() {
-                    *fate = Fate::Changed { block, was: old.blocks[at].title, is: self.now.blocks[block].title };
-                }
-                kept_up.push((at, upkeep));
-            }
-        }
+        let (fates, mut kept_up) = self.find_upkeep(comparison, repository);
+        kept_up.extend(crossed.into_iter().map(|at| (at, Upkeep::Cross)));
         self.comparisons[index].fates = fates;
         let comparison = &self.comparisons[index];
         let (newest, unmerged) = (self.still_newest(comparison), self.unmerged(comparison, repository));
-        let amendment = |at: usize| match kept_up.binary_search_by_key(&at, |(at, _)| *at) {
+        let amendment = |at: usize| match kept_up.get(&at) {
             _ if newest.contains(&at) && !self.has_lost_its_heading(comparison, at) => Some(Amendment::Newest),
-            Ok(found) => Some(Amendment::Upkeep(kept_up[found].1)),
+            Some(upkeep) => Some(Amendment::Upkeep(*upkeep)),
             _ if self.now.policy.lenient => Some(Amendment::Lenient),
             _ => unmerged.contains(&at).then_some(Amendment::OnBranch),
         };
         let changed = (0..comparison.fates.len()).filter(|at| comparison.rewording(*at, &self.now).is_some());
         self.comparisons[index].amendments = changed.filter_map(|at| Some((at, amendment(at)?))).collect();
+    }
+
+    /// Marks them as changed, though all their words are there.
+    fn find_crosses_taken_off(&mut self, index: usize) -> Vec<usize> {
+        let (Comparison { old, fates, .. }, mut found) = (&mut self.comparisons[index], Vec::new());
+        for (at, fate) in fates.iter_mut().enumerate().filter(|(at, _)| old.blocks[*at].is_entry() && !old.is_data()) {
+            let Fate::Kept(block) = *fate else { continue };
+            let (before, after) = (old.content(at), self.now.content(block));
+            if let Some(line) = (before != after).then(|| upkeep::uncrossed(before, after)).flatten() {
+                *fate = Fate::Changed { block, was: old.place(at, line), is: self.now.blocks[block].title };
+                found.push(at);
+            }
+        }
+        found
+    }
+
+    /// The fates once each lost entry has been set line by line against its new version, and those that only had upkeep.
+    fn find_upkeep(&self, comparison: &Comparison, repository: &dyn Repository) -> (Vec<Fate>, HashMap<usize, Upkeep>) {
+        let (old, now, added) = (&comparison.old, &self.now, self.added());
+        let (mut fates, mut kept_up) = (comparison.fates.clone(), HashMap::default());
+        // An entry that is mostly a Next list, or was written anew, may keep little but its title or its number.
+        let mut namesakes = Namesakes::among(now, &added);
+        let last = old.blocks.iter().rposition(Block::is_entry);
+        let trailer = LazyCell::new(|| last.map(|last| Trailer::of(old, last, now, &added)));
+        let is_renamed = |old: &str, new: &str, naming| repository.renames(old, new, naming, &self.file.path);
+        for (at, fate) in fates.iter_mut().enumerate().filter(|_| !now.is_data()) {
+            let block = match *fate {
+                Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } => Some(block),
+                Fate::Removed { .. } if old.blocks[at].has_heading => namesakes.take(old, at),
+                _ => None,
+            };
+            let Some(block) = block else { continue };
+            let has_moved_on = |line: &str| Some(at) == last && trailer.as_ref().is_some_and(|it| it.has(line));
+            let setting = Setting {
+                has_heading: old.blocks[at].has_heading,
+                is_renamed: &is_renamed,
+                has_moved_on: &has_moved_on,
+            };
+            let (titles, is_changed) = ((old.blocks[at].title, now.blocks[block].title), fate.block().is_some());
+            match upkeep::between(old.content(at), now.content(block), &setting) {
+                Ok(Some(Upkeep::Struck)) => *fate = Fate::Kept(block),
+                _ if is_split(old.content(at), now, block, &added) => *fate = Fate::Kept(block),
+                Ok(Some(upkeep)) => {
+                    *fate = if is_changed { *fate } else { Fate::Changed { block, was: titles.0, is: titles.1 } };
+                    kept_up.insert(at, upkeep);
+                }
+                Err(Rewording { was, is }) if is_changed || self.is_newest_written_anew(comparison, at, block) => {
+                    let is = is.map_or(titles.1, |is| now.place(block, is));
+                    *fate = Fate::Changed { block, was: old.place(at, was), is };
+                }
+                _ => {}
+            }
+        }
+        (fates, kept_up)
+    }
+
+    /// Whether `block` tells the newest entry's story again under the same heading, and is no stub or other story.
+    fn is_newest_written_anew(&self, comparison: &Comparison, at: usize, block: usize) -> bool {
+        let (old, now) = (&comparison.old, &self.now);
+        let shares_its_words = || {
+            let [before, after] = [(old, at), (now, block)].map(|(log, at)| {
+                words::hashes(log.content(at).split_once('\n').unwrap_or_default().1).collect::<HashSet<u32>>()
+            });
+            before.intersection(&after).count() * SHARED_WORDS_ONE_IN >= before.len().max(after.len())
+                && after.len() * 2 >= before.len()
+        };
+        old.blocks[at].has_heading
+            && old.title(at) == now.title(block)
+            && self.newest_pairs(comparison).contains(&(at, block))
+            && shares_its_words()
     }
 
     /// Whether a new entry was written over the heading of the one at `at`, with another date and other words.
@@ -75,6 +131,31 @@ impl LogChange<'_> {
         let Some(merged) = read(&document, self.file) else { return HashSet::default() };
         let there = compare_some(&comparison.old, &merged, Numbers::Fixed, comparison.fates.clone());
         (0..there.len()).filter(|at| is_changed(at) && there[*at] == Fate::Removed { remnant: None }).collect()
+    }
+}
+
+/// The new blocks that no old one has matched, by title and by chronological number.
+struct Namesakes<'a> {
+    by_title: HashMap<&'a str, usize>,
+    by_number: HashMap<(u32, u32), usize>,
+}
+
+impl<'a> Namesakes<'a> {
+    fn number(block: &Block) -> Option<(u32, u32)> {
+        block.id.serial.filter(|serial| serial.is_chronological).map(|serial| (serial.series, serial.number))
+    }
+
+    fn among(log: &Log<'a>, added: &[bool]) -> Self {
+        let added = || (0..added.len()).rev().filter(|at| added[*at]);
+        Self {
+            by_title: added().map(|at| (log.title(at), at)).collect(),
+            by_number: added().filter_map(|at| Some((Self::number(&log.blocks[at])?, at))).collect(),
+        }
+    }
+
+    fn take(&mut self, old: &Log, at: usize) -> Option<usize> {
+        let by_number = Self::number(&old.blocks[at]).and_then(|number| self.by_number.remove(&number));
+        self.by_title.remove(old.title(at)).or(by_number)
     }
 }
 

@@ -164,6 +164,12 @@ impl<'a> LogChange<'a> {
 
     /// The old entries of `comparison` that were the newest of a progress or daily log, and still are.
     pub(super) fn still_newest(&self, comparison: &Comparison) -> Vec<usize> {
+        let pairs = self.newest_pairs(comparison).into_iter();
+        pairs.filter(|(at, block)| comparison.fates[*at].block() == Some(*block)).map(|(at, _)| at).collect()
+    }
+
+    /// The newest entry before and after the change, for each order that the log may have.
+    pub(super) fn newest_pairs(&self, comparison: &Comparison) -> Vec<(usize, usize)> {
         if !self.now.policy.amend_newest {
             return Vec::new();
         }
@@ -186,10 +192,7 @@ impl<'a> LogChange<'a> {
         };
         directions
             .into_iter()
-            .filter_map(|direction| {
-                newest(&comparison.old, direction)
-                    .filter(|at| comparison.fates[*at].block() == newest(&self.now, direction))
-            })
+            .filter_map(|direction| newest(&comparison.old, direction).zip(newest(&self.now, direction)))
             .collect()
     }
 }

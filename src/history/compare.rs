@@ -25,10 +25,10 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::pool::{Pool, SoughtEntry};
-use crate::convention::{FreeStatus, LogPolicy};
+use crate::convention::{Direction, FreeStatus, LogPolicy};
 use crate::detect::{debris, garbled};
 use crate::model::Document;
-use crate::model::log::{Log, Part, lead_in};
+use crate::model::log::{Block, Log, Part, lead_in};
 use crate::same::words::{self, Free};
 use crate::same::{self, Strictness};
 use crate::source::{Span, line_end, line_start};
@@ -95,6 +95,19 @@ pub(crate) fn is_kept_in(original: &Document, copy: &Document) -> bool {
     let policy = LogPolicy { status: FreeStatus::Open, ..LogPolicy::default() };
     same::same_text(original.text(), copy.text(), Strictness::Letters)
         || (!is_stub && all_survive(&Log::whole(original, policy), &Log::whole(copy, policy)))
+}
+
+/// The order that shows if `new` has gained entries at one end only.
+pub(crate) fn growth(old: &Log, new: &Log) -> Option<Direction> {
+    let fates = compare(old, new, Numbers::Fixed);
+    let kept = || fates.iter().filter_map(|fate| fate.block()).filter(|at| new.blocks[*at].is_entry());
+    let (first, last) = kept().min().zip(kept().max())?;
+    let has_entries = |blocks: &[Block]| blocks.iter().any(Block::is_entry);
+    match (has_entries(&new.blocks[..first]), has_entries(&new.blocks[last + 1..])) {
+        (true, false) => Some(Direction::NewestFirst),
+        (false, true) => Some(Direction::NewestLast),
+        _ => None,
+    }
 }
 
 fn all_survive(old: &Log, new: &Log) -> bool {

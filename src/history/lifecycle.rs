@@ -45,7 +45,9 @@ impl Evidence<'_> {
         } else if file.now.is_none() {
             let loses_its_runner =
                 || lifecycle.runners.iter().any(|name| project.repository.is_deleted(&folder.join(name)));
-            let ends_its_run = queues.iter().all(|it| it.now.is_none()) && (!queues.is_empty() || loses_its_runner());
+            let loses_its_folder = || lifecycle.restarts && project.repository.is_folder_deleted(&folder);
+            let ends_its_run = queues.iter().all(|it| it.now.is_none())
+                && (!queues.is_empty() || loses_its_runner() || loses_its_folder());
             return match ends_its_run || survey.is_retired(file) {
                 true => Some(Reset::Retired),
                 false => project.repository.is_ignored(&file.path).then_some(Reset::Ignored),

@@ -7,6 +7,7 @@ mod index;
 mod lifecycle;
 pub(crate) mod merge;
 mod moves;
+mod outlook;
 mod pool;
 mod restore;
 #[cfg(test)]
@@ -14,7 +15,7 @@ mod tests;
 mod upkeep;
 
 pub(crate) use change::{Amendment, Comparison, LogChange};
-pub(crate) use compare::{Fate, Numbers, compare, is_kept_in};
+pub(crate) use compare::{Fate, Numbers, compare, growth, is_kept_in};
 pub(crate) use lifecycle::Reset;
 pub(crate) use restore::wiped_sections;
 pub(crate) use upkeep::Upkeep;

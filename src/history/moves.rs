@@ -89,25 +89,26 @@ impl Comparison<'_> {
         let read = |document| {
             Log::read_as(document, old.format, old.policy).unwrap_or_else(|| Log::prose(document, old.policy))
         };
-        let holds = |log: &Log| -> Vec<bool> {
+        let twins = |log: &Log| -> Vec<Option<usize>> {
             compare_some(old, log, Numbers::Fixed, fates.clone())
                 .into_iter()
-                .map(|fate| matches!(fate, Fate::Kept(_)))
+                .map(|fate| fate.block().filter(|_| !fate.is_loss()))
                 .collect()
         };
         let now = read(destination.now);
-        let has = holds(&now);
-        let before = destination.before.filter(|_| has.contains(&true)).map(read);
-        let had = before.as_ref().map(holds).unwrap_or_default();
+        let has = twins(&now);
+        let before = destination.before.filter(|_| has.iter().any(Option::is_some)).map(read);
+        let had = before.as_ref().map(twins).unwrap_or_default();
         // How many more copies of each text it has than it had.
         let mut gained: HashMap<&str, isize> = HashMap::default();
         for (log, step) in before.iter().flat_map(|before| [(&now, 1), (before, -1)]) {
             (0..log.blocks.len()).for_each(|at| *gained.entry(log.content(at)).or_default() += step);
         }
-        for (at, block) in old.blocks.iter().enumerate().filter(|(at, _)| has[*at]) {
+        for (at, twin) in has.iter().enumerate().filter_map(|(at, twin)| Some((at, (*twin)?))) {
+            let block = &old.blocks[at];
             let is_gained = gained.get_mut(old.content(at)).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-            let was_safe = block.part == Part::Group || (destination.is_heir && old.is_unique(at));
-            if had.get(at) != Some(&true) || is_gained || was_safe {
+            let was_safe = block.part == Part::Group || (destination.is_heir && old.is_same_event(at, &now, twin));
+            if had.get(at).is_none_or(Option::is_none) || is_gained || was_safe {
                 self.fates[at] = Fate::Excused;
                 self.exposed.extend(
                     (block.is_entry() && !destination.is_protected).then(|| (at, Some(destination.path.clone()))),

@@ -74,6 +74,7 @@ impl LogChange<'_> {
             added: self.added(),
             direction: self.likely_direction(),
             units: self.now.units(),
+            led_starts: [old, &self.now].map(Log::starts_with_lead_ins),
         };
         for run in runs {
             let after = anchors.partition_point(|(at, _)| *at < run.start);
@@ -159,6 +160,8 @@ struct Placing<'a> {
     added: Vec<bool>,
     direction: Direction,
     units: Vec<Range<usize>>,
+    /// Where the blocks of the old and of the new log start, with the lines that lead them.
+    led_starts: [Vec<usize>; 2],
 }
 
 impl Placing<'_> {
@@ -166,7 +169,19 @@ impl Placing<'_> {
         self.old.document.redacted(self.old.span_of(run))
     }
 
+    /// `offset` is where a block starts, or the log ends.
     fn at(&self, offset: usize, run: &Range<usize>) -> Edit {
+        let [old_starts, new_starts] = &self.led_starts;
+        let next = self.now.blocks.partition_point(|block| block.span.start < offset);
+        let led_offset = new_starts.get(next).map_or(offset, |start| offset.min(*start));
+        let lead_in = &self.old.text()[old_starts[run.start]..self.old.blocks[run.start].span.start];
+        // Whoever cut the entry out took either its own lead-in, or that of the next entry.
+        if lead_in.trim() != self.now.text()[led_offset..offset].trim() {
+            let led = self.old.document.redacted(Span::new(old_starts[run.start], old_starts[run.end]));
+            return self.now.insertion(led_offset, &led, true);
+        } else if !lead_in.is_empty() && run.end < self.old.blocks.len() {
+            return Edit::insert(offset, self.text(run));
+        }
         self.now.insertion(offset, &self.text(run), self.old.blocks[run.start].has_heading)
     }
 

@@ -8,6 +8,6 @@ mod vault;
 
 pub(crate) use file::{File, Past, Scope};
 pub(crate) use files::Project;
-pub(crate) use repository::{ChangedFile, GitFacts, NoRepository, Relation, Repository};
+pub(crate) use repository::{ChangedFile, GitFacts, Naming, NoRepository, Relation, Repository};
 pub(crate) use survey::Survey;
 pub(crate) use vault::Vault;

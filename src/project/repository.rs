@@ -34,6 +34,14 @@ pub(crate) struct ChangedFile {
     pub now: Arc<Document>,
 }
 
+/// What a replaced name is, which decides how much evidence a renaming needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Naming {
+    /// A path, an address or a name from code.
+    Identifier,
+    Words,
+}
+
 /// Facts that cost too much to gather in advance. `None` means that they cannot be known here.
 pub(crate) trait Repository {
     /// Tracked text files, other than state files, that the change adds or edits.
@@ -51,7 +59,7 @@ pub(crate) trait Repository {
     }
 
     /// Whether, outside the file at `except`, the change puts the name `new` where `old` was: in a path or in a text.
-    fn renames(&self, _old: &str, _new: &str, _except: &RepoPath) -> bool {
+    fn renames(&self, _old: &str, _new: &str, _naming: Naming, _except: &RepoPath) -> bool {
         false
     }
 
@@ -67,6 +75,11 @@ pub(crate) trait Repository {
 
     /// Whether the change deletes the file at `path`.
     fn is_deleted(&self, _path: &RepoPath) -> bool {
+        false
+    }
+
+    /// Whether the change deletes `folder` with all in it, which is more than one file.
+    fn is_folder_deleted(&self, _folder: &RepoPath) -> bool {
         false
     }
 

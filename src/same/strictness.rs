@@ -42,6 +42,8 @@ fn each_level_forgives_more() {
         ("*  Keep *5*\n  days", [false, true, true]),
         ("- keep _5_ days.", [false, false, true]),
         ("* Keep *-5* days\n", [false, false, false]),
+        ("* Keep *5%* days\n", [false, false, false]),
+        ("* Keep *$5* days\n", [false, false, false]),
         ("* Keep *5.5* days\n", [false, false, false]),
     ] {
         let original = "* Keep *5* days\n";

@@ -161,6 +161,13 @@ fn is_sign(before: &str, rest: &str) -> bool {
         && (before.is_empty() || before.ends_with([' ', '(', '[', '`', '*', '_', '=', '|', '\n']))
 }
 
+/// Whether `letter` says what a figure beside it counts. Away from a figure, `$` is a prompt or starts a variable.
+fn is_unit(before: &str, letter: char, after: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    matches!(letter, '%' | '$' | '€' | '£' | '¥' | '₹' | '₩')
+        && (after.starts_with(is_digit) || before.trim_end_matches([' ', '\\', '\u{a0}']).ends_with(is_digit))
+}
+
 /// Gives the place of the word that would come next.
 fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mut Vec<Word>) -> Place {
     let mut skip = &skip[skip.partition_point(|span| span.end <= line.start)..];
@@ -177,6 +184,8 @@ fn read_line(text: &str, line: Span, mut place: Place, skip: &[Span], words: &mu
             word_length(rest)
         } else if is_sign(&text[..at], rest) {
             1 + word_length(&rest[1..])
+        } else if is_unit(&text[..at], letter, &rest[letter.len_utf8()..]) {
+            letter.len_utf8()
         } else if let Some(operator) = ["<= ", ">= ", "!= ", "== ", "< ", "> "]
             .iter()
             .find(|operator| letter != ' ' && rest.starts_with(**operator) && text[..at].ends_with(' '))

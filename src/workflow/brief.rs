@@ -100,10 +100,10 @@ fn bridge_brief(workspace: &Workspace, path: &RepoPath, document: &Document) -> 
     }
 }
 
-fn newest_entry((file, document): (&File, &Document)) -> Option<Quote> {
+fn newest_entry(workspace: &Workspace, (file, document): (&File, &Document)) -> Option<Quote> {
     let log = Log::read(document, &file.class)?;
     let units = log.units();
-    let unit = if log.apparent_direction().unwrap_or(log.policy.order) == Direction::NewestFirst {
+    let unit = if workspace.order_of(file, &log).unwrap_or(log.policy.order) == Direction::NewestFirst {
         units.first()
     } else {
         units.last()
@@ -166,7 +166,7 @@ impl Brief {
                     .first()
                     .map(|(file, document)| bridge_brief(workspace, &file.path, document))
             }),
-            newest_entry: logs_of_work(loaded).into_iter().find_map(newest_entry),
+            newest_entry: logs_of_work(loaded).into_iter().find_map(|log| newest_entry(workspace, log)),
             handoff_next: loaded.existing(|class| class.format == Format::Handoff).into_iter().find_map(next),
             next_task: loaded.existing(Class::is_queue).into_iter().find_map(next_task),
             errors: outcome.count(Severity::Error),

@@ -32,7 +32,7 @@ impl Addition<'_> {
             document.with_source(document.source.with_text(document.source.native(title).into_owned()))
         });
         let archived = Log::read(&archive, &class).unwrap_or_else(|| Log::empty(&archive));
-        let text = self.text(&compare(self.log, &archived, Numbers::Fixed));
+        let text = self.text(&archived);
         let top = archived.units().first().map(|unit| archived.movable_starts()[unit.start]);
         let is_table = |offset: &usize| archive.text()[*offset..].starts_with('|');
         let place = top.filter(|top| self.direction == Direction::NewestFirst && !is_table(top));
@@ -47,10 +47,10 @@ impl Addition<'_> {
         Ok(File::new(&path, class, before, Some(grown)))
     }
 
-    /// `in_archive` says what the archive has of each block.
-    fn text(&self, in_archive: &[Fate]) -> String {
+    fn text(&self, archived: &Log) -> String {
+        let in_archive = compare(self.log, archived, Numbers::Fixed);
         let (log, mut text) = (self.log, String::new());
-        let is_there = |at: usize| log.is_unique(at) && matches!(in_archive[at], Fate::Kept(_));
+        let is_there = |at: usize| matches!(in_archive[at], Fate::Kept(twin) if log.is_same_event(at, archived, twin));
         let is_new = |at: &usize| log.blocks[*at].part != Part::Group && !is_there(*at);
         let starts = log.movable_starts();
         let (mut previous, mut last_heading) = (None, None);
@@ -59,7 +59,7 @@ impl Addition<'_> {
             let block = &log.blocks[at];
             let heading = match block.is_grouped {
                 true if follows && log.blocks[at - 1].is_grouped => None,
-                true => log.blocks[..at].iter().rfind(|above| above.part == Part::Group).map(|group| group.span),
+                true => log.group_of(at).map(|group| group.span),
                 false if follows && is_row(log, at - 1) => None,
                 false => table_header(log, at),
             };

@@ -33,10 +33,11 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
     let units = log.units();
     let surplus = units.len().saturating_sub(keep);
     let is_order_idle = surplus == 0 || keep == 0;
-    let direction = log.apparent_direction().or(is_order_idle.then_some(log.policy.order)).ok_or_else(|| {
-        Error::new(format!("the entries of {path} do not show which are the newest"))
-            .help("Write \"Newest first.\" or \"Newest last.\" above the first entry.")
-    })?;
+    let direction =
+        transaction.order_of(file, &log).or(is_order_idle.then_some(log.policy.order)).ok_or_else(|| {
+            Error::new(format!("the entries of {path} do not show which are the newest"))
+                .help("Write \"Newest first.\" or \"Newest last.\" above the first entry.")
+        })?;
     let old = if direction == Direction::NewestFirst { &units[units.len() - surplus..] } else { &units[..surplus] };
     if old.is_empty() {
         return Ok(Action::NothingToRotate { path: path.clone(), entries: units.len() });

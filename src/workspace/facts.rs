@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::model::Document;
 use crate::path::RepoPath;
 use crate::project::ChangedFile;
-use crate::project::{GitFacts, Relation, Repository};
+use crate::project::{GitFacts, Naming, Relation, Repository};
 use crate::secrets::Scanner;
 
 /// How far back history is searched for a commit or a path.
@@ -139,9 +139,9 @@ impl Repository for Facts<'_> {
         self.workspace.exists(path)
     }
 
-    fn renames(&self, old: &str, new: &str, except: &RepoPath) -> bool {
+    fn renames(&self, old: &str, new: &str, naming: Naming, except: &RepoPath) -> bool {
         let gather = || Renames::among(differences(&self.trees, &self.view, &|_| true).unwrap_or_default());
-        self.renames.get_or_init(gather).include(old, new, except)
+        self.renames.get_or_init(gather).include(old, new, naming, except)
     }
 
     fn on_default_branch(&self, path: &RepoPath) -> Option<Arc<Document>> {
@@ -169,8 +169,17 @@ impl Repository for Facts<'_> {
         had_it == Some(true) && has_it(&self.view.now) == Some(false)
     }
 
+    fn is_folder_deleted(&self, folder: &RepoPath) -> bool {
+        let prefix = format!("{}/", folder.as_str());
+        let list = |tree: &Tree| self.trees.list(tree, &|path| path.starts_with(&prefix)).unwrap_or_default();
+        let is_there = |path: &RepoPath| !self.view.now.is_on_disk() || self.workspace.exists(path);
+        self.view.parents.first().is_some_and(|parent| list(&Tree::Commit(*parent)).len() > 1)
+            && !list(&self.view.now).keys().any(is_there)
+    }
+
     fn is_ignored(&self, path: &RepoPath) -> bool {
         self.trees.ignored(&[path]).is_ok_and(|ignored| ignored == [true])
+            || self.trees.is_ignored_in(&self.view.now, path).unwrap_or(false)
     }
 
     fn ever_existed(&self, path: &str) -> Option<bool> {

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 pub(crate) use gix::ObjectId;
 use gix::objs::Kind as ObjectKind;
+use gix::worktree::stack::state::ignore::Source as Rules;
 use jiff::Timestamp;
 
 use crate::error::{Context, Error, Result};
@@ -162,10 +163,13 @@ impl Git {
     }
 
     /// For each of `paths`, whether git ignores it.
-    pub(super) fn ignored(&self, index: &gix::index::File, paths: &[&RepoPath]) -> Result<Vec<bool>> {
-        let source = gix::worktree::stack::state::ignore::Source::WorktreeThenIdMappingIfNotSkipped;
+    pub(super) fn ignored(&self, index: &gix::index::File, source: Rules, paths: &[&RepoPath]) -> Result<Vec<bool>> {
         let mut rules = self.repo.excludes(index, None, source).context(|| "cannot read the ignore rules")?;
         Ok(paths.iter().map(|path| rules.at_path(path.as_str(), None).is_ok_and(|place| place.is_excluded())).collect())
+    }
+
+    pub(super) fn index_of(&self, commit: ObjectId) -> Result<gix::index::File> {
+        self.repo.index_from_tree(&self.commit(commit)?.tree).context(|| format!("cannot read the files of {commit}"))
     }
 
     /// The index that a commit would be made from.

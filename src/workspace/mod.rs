@@ -10,6 +10,7 @@ mod load;
 mod root;
 mod transaction;
 mod tree;
+mod versions;
 mod view;
 
 pub(crate) use git::{Git, ObjectId};

@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gix::worktree::stack::state::ignore::Source as Rules;
+
 use super::disk::OUTSIDE;
 use super::git::{Git, ObjectId};
 use super::listing::{Entry, Filter, Listing};
@@ -137,9 +139,22 @@ impl<'a> Trees<'a> {
     /// For each of `paths`, whether git ignores it.
     pub fn ignored(&self, paths: &[&RepoPath]) -> Result<Vec<bool>> {
         match &self.workspace.git {
-            Some(git) if !paths.is_empty() => git.ignored(self.index(git)?, paths),
+            Some(git) if !paths.is_empty() => {
+                git.ignored(self.index(git)?, Rules::WorktreeThenIdMappingIfNotSkipped, paths)
+            }
             _ => Ok(vec![false; paths.len()]),
         }
+    }
+
+    /// Whether the `.gitignore` files of an index or a commit cover `path`, whatever those on disk say.
+    pub fn is_ignored_in(&self, tree: &Tree, path: &RepoPath) -> Result<bool> {
+        let git = self.workspace.require_git("reading ignore rules")?;
+        let ignored = match tree {
+            Tree::Index => git.ignored(self.index(git)?, Rules::IdMapping, &[path])?,
+            Tree::Commit(id) => git.ignored(&git.index_of(*id)?, Rules::IdMapping, &[path])?,
+            _ => Vec::new(),
+        };
+        Ok(ignored == [true])
     }
 }
 

@@ -17,14 +17,25 @@ fn committed(path: &str, text: &str) -> Scratch {
     scratch
 }
 
+/// A file, its opening, and an entry in which `{n}` is a day of two digits.
+const STYLES: [(&str, &str, &str); 7] = [
+    ("progress.md", "", "## 2026-03-{n} Job\n\n- Built part {n} of the rota\n\n"),
+    ("progress.md", "# Log\n\n", "<!-- id: {n} -->\n### Session {n}\n#### Done\n- Built part {n}\n\n"),
+    ("progress.md", "# Log\n\n", "- {n}.03.2026: Built part {n}\n"),
+    ("progress.md", "| Date | Work |\n|---|---|\n", "| 2026-03-{n} | Built part {n} |\n"),
+    ("progress.txt", "", "========\nSESSION {n}\n========\nBuilt part {n}\n\n"),
+    ("decision-log.md", "# Decisions\n\n", "## 2026-03-{n}\n\n- Built part {n}\n- Ran the backup\n\n"),
+    ("DEVLOG.md", "# Devlog\n\n", "## 2026年3月{n}日\nBuilt part {n}\n\n"),
+];
+
 /// The day of each entry, in the file's order.
 fn days(scratch: &Scratch, path: &str) -> Vec<usize> {
     let text = if scratch.has(path) { scratch.read(path) } else { String::new() };
-    text.lines().filter_map(|line| line.strip_prefix("## 2026-03-")?[..2].parse().ok()).collect()
+    text.lines().filter_map(|line| line.split_once("Built part ")?.1[..2].parse().ok()).collect()
 }
 
 fn seeded() -> Config {
-    Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 proptest! {
@@ -35,27 +46,30 @@ proptest! {
         stays in prop::collection::vec(any::<bool>(), 2..8),
         newest_first: bool,
         keep in 0_usize..4,
+        (path, opening, style) in prop::sample::select(&STYLES[..]),
     ) {
-        let mut all: Vec<usize> = (1..=stays.len()).collect();
+        let mut all: Vec<usize> = (13..13 + stays.len()).collect();
         if newest_first {
             all.reverse();
         }
-        let log = |days: &[usize]| days.iter().map(|day| entry(*day)).collect::<String>();
-        let (kept, dropped): (Vec<usize>, Vec<usize>) = all.iter().partition(|day| stays[**day - 1]);
-        let scratch = committed("progress.md", &log(&all));
-        scratch.write("progress.md", log(&kept));
+        let entry = |day: &usize| style.replace("{n}", &day.to_string());
+        let log = |days: &[usize]| opening.to_owned() + &days.iter().map(entry).collect::<String>();
+        let archive = format!("{}-archive.md", path.split('.').next().unwrap());
+        let (kept, dropped): (Vec<usize>, Vec<usize>) = all.iter().partition(|day| stays[**day - 13]);
+        let scratch = committed(path, &log(&all));
+        scratch.write(path, log(&kept));
         for _ in 0..2 {
-            scratch.run("archive progress.md").is(0, "");
+            scratch.run(&format!("archive {path}")).is(0, "");
         }
-        prop_assert_eq!(days(&scratch, "progress-archive.md"), dropped);
+        prop_assert_eq!(days(&scratch, &archive), dropped);
         prop_assert!(scratch.rules("").is_empty());
 
-        let scratch = committed("progress.md", &log(&all));
-        scratch.write("progress.md", log(&kept));
+        let scratch = committed(path, &log(&all));
+        scratch.write(path, log(&kept));
         scratch.run("--fix").is(0, "");
-        prop_assert_eq!(&days(&scratch, "progress.md"), &all);
-        scratch.run(&format!("rotate progress.md --keep {keep}")).is(0, "");
-        let mut parts = [days(&scratch, "progress-archive.md"), days(&scratch, "progress.md")];
+        prop_assert_eq!(&days(&scratch, path), &all);
+        scratch.run(&format!("rotate {path} --keep {keep}")).is(0, "");
+        let mut parts = [days(&scratch, &archive), days(&scratch, path)];
         if newest_first {
             parts.reverse();
         }
@@ -103,9 +117,41 @@ fn an_archive_keeps_a_rows_header_and_a_decisions_date() {
 }
 
 #[test]
-fn rotate_refuses_a_log_whose_order_is_unknown() {
-    let scratch = committed("decision-log.md", "## Use cron\nIt is there.\n\n## Use mail\nAll have it.\n");
+fn rotate_refuses_a_log_until_its_history_shows_the_order() {
+    let log = "## Use cron\nIt is there.\n\n## Use mail\nAll have it.\n";
+    let scratch = committed("decision-log.md", log);
     scratch.run("rotate decision-log.md --keep 1").is(2, "Newest last.");
+    scratch.write("decision-log.md", format!("## Use tabs\nThey align.\n\n{log}"));
+    scratch.commit();
+    scratch.run("resume").is(0, "Use tabs");
+    scratch.run("rotate decision-log.md --keep 1").is(0, "Moved 2 entries");
+    assert_eq!(scratch.read("decision-log.md"), "## Use tabs\nThey align.\n");
+}
+
+#[test]
+fn a_rotation_that_was_interrupted_repeats_nothing() {
+    let log = "## 2026-03-01\n- Ran the backup\n\n## 2026-03-02\n- Sent mail\n";
+    let scratch = committed("decision-log.md", log);
+    for _ in 0..2 {
+        scratch.write("decision-log.md", log);
+        scratch.run("rotate decision-log.md --keep 1").is(0, "Moved");
+    }
+    assert_eq!(scratch.read("decision-log-archive.md").matches("Ran the backup").count(), 1);
+}
+
+#[test]
+fn plain_words_are_renamed_only_if_that_is_done_everywhere() {
+    let scratch = committed("decision-log.md", "## ADR-1: Start\n- Acme Suite starts from a clean history\n");
+    let pages = |count: usize, name: &str| {
+        (0..count).for_each(|at| scratch.write(&format!("docs/{at}.md"), format!("Page {at} of {name}.\n")))
+    };
+    pages(5, "Acme Suite");
+    scratch.commit();
+    scratch.edit("decision-log.md", "Acme Suite", "Rota");
+    pages(2, "Rota");
+    assert_eq!(scratch.rules(""), CHANGED);
+    pages(5, "Rota");
+    assert_eq!(scratch.rules(""), AMENDED);
 }
 
 #[test]
@@ -187,6 +233,14 @@ fn a_runner_may_show_that_the_run_is_new_or_over() {
     scratch.write("init.sh", "make\n");
     scratch.commit();
     scratch.git("rm -q init.sh claude-progress.txt");
+    assert_eq!(scratch.rules(""), ["log-reset"]);
+
+    let scratch = committed("loop/progress.txt", &entry(1));
+    scratch.write("loop/go.py", "print()\n");
+    scratch.commit();
+    scratch.remove("loop/progress.txt");
+    assert_eq!(scratch.rules(""), LOST);
+    scratch.remove("loop/go.py");
     assert_eq!(scratch.rules(""), ["log-reset"]);
 }
 

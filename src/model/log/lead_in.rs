@@ -1,6 +1,7 @@
 //! The lines above an entry's heading that belong to it: a comment, an anchor or a rule.
 
 use super::parsed::Log;
+use super::segment::headings;
 use crate::source::Span;
 
 fn is_anchor(line: &str) -> bool {
@@ -17,7 +18,7 @@ impl Log<'_> {
     /// Where each block starts, with the comments, anchors and rules that lead it, and then where the last one ends.
     pub fn starts_with_lead_ins(&self) -> Vec<usize> {
         let text = self.text();
-        let is_rule = |line: &str| line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
+        let is_rule = |line: &str| headings::is_rule(line, &['-']);
         let last_line = |at: usize| self.content(at).lines().next_back().unwrap_or_default();
         // A rule closes an entry, unless one stands above the first entry and none below the last.
         let entries = || (0..self.blocks.len()).filter(|at| self.blocks[*at].is_entry());

@@ -91,14 +91,26 @@ impl<'a> Log<'a> {
         self.fields.get(at).map_or_else(|| self.text()[self.blocks[at].span].trim(), String::as_str)
     }
 
+    /// Where a part of the content of the prose block at `at` lies in the document.
+    pub fn place(&self, at: usize, part: Span) -> Span {
+        Span::of(&self.content(at)[part], self.text())
+    }
+
     /// Whether the entry has a date or an id, so that a second one like it is a copy and no second event.
     pub fn has_identity(&self, at: usize) -> bool {
         if self.is_data() { self.record_id(at).is_some() } else { self.blocks[at].id.is_some() }
     }
 
-    /// Whether the same text elsewhere is this very entry. A line such as "Ran the backup" may be another day's.
-    pub fn is_unique(&self, at: usize) -> bool {
-        self.has_identity(at) || self.blocks[at].id.is_some() || self.blocks[at].has_heading
+    /// Whether the same text at `twin` in `other` is this very entry. A line such as "Ran the backup" may be another day's.
+    pub fn is_same_event(&self, at: usize, other: &Log, twin: usize) -> bool {
+        let day = |log: &Log, at: usize| log.group_of(at)?.id.date;
+        let is_unique = self.has_identity(at) || self.blocks[at].id.is_some() || self.blocks[at].has_heading;
+        is_unique || day(self, at).is_some_and(|own| day(other, twin) == Some(own))
+    }
+
+    /// The date heading over the block at `at`.
+    pub fn group_of(&self, at: usize) -> Option<&Block> {
+        self.blocks[at].is_grouped.then(|| self.blocks[..at].iter().rfind(|above| above.part == Part::Group))?
     }
 
     /// The first `id` field of an entry in a data format.

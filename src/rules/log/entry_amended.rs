@@ -42,6 +42,7 @@ fn check(change: &LogChange, report: &mut Report) {
                 "{} in",
                 match upkeep {
                     Upkeep::Struck | Upkeep::Label => "a label was changed",
+                    Upkeep::Cross => "a cross was taken off",
                     Upkeep::Placeholder => "a placeholder was filled",
                     Upkeep::Outlook => "what was still open was updated",
                     Upkeep::Spelling => "a spelling was changed",
@@ -68,4 +69,11 @@ fn any_entry_of_a_lenient_log_may_be_reworded() {
 fn an_entry_that_is_no_longer_the_newest_is_not_merely_amended() {
     RULE.change(RULE.example.before.unwrap(), &format!("## 2026-05-21 Docs\n- Wrote them\n\n{}", RULE.example.bad))
         .is_silent();
+}
+
+#[test]
+fn a_cross_does_not_turn_into_a_tick_in_silence() {
+    let log = |mark: &str| format!("## Session 1\n- {mark} The import test\n\n## Session 2\n- Wrote the docs\n");
+    RULE.change(&log("❌"), &log("✅")).says("a cross was taken off");
+    RULE.change(&log("⬜"), &log("✅")).is_silent();
 }

@@ -124,3 +124,20 @@ fn an_entry_may_be_put_in_above_anothers_last_line() {
     let new = format!("## ADR-2: Mail\n{}", "- Send it at dawn, in batches\n".repeat(9));
     RULE.change(&format!("{old}{last}"), &format!("{old}{new}{last}")).is_silent();
 }
+
+#[test]
+fn a_closing_status_moves_on_to_the_new_entry_but_a_field_does_not() {
+    let entry =
+        |number: u32| format!("## Session {number}\n- Built part {number} of the rota\n- Result: {number} failed\n");
+    let before = format!("{}{}Passing: 3 of 50\n", entry(1), entry(2));
+    let after = format!("{}{}{}Passing: 9 of 50\n", entry(1), entry(2), entry(3));
+    RULE.change(&before, &after).at("progress.md").is_silent();
+    RULE.change(&before, &after.replace("- Result: 2 failed\n", "")).at("progress.md").says("was changed");
+}
+
+#[test]
+fn a_currency_is_part_of_the_figure() {
+    let before = "## ADR-1: Price\n- The plan costs $5 for each seat\n";
+    RULE.change(before, &before.replace('$', "€")).says("was changed");
+    RULE.change(before, &before.replace('$', "\\$")).is_silent();
+}

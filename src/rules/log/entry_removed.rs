@@ -155,3 +155,23 @@ fn stamped_lines_are_entries_under_any_heading() {
     let lines = "[2026-01-26T09:00:00Z] [INFO] Started the loop\n[2026-01-26T09:05:00Z] [PASS] All tests pass\n";
     RULE.change(&format!("# Progress\n# Format: time, then text\n{lines}"), "# Progress\n").says("2 earlier entries");
 }
+
+#[test]
+fn an_entry_returns_with_the_anchor_above_it() {
+    let led = |day: u32| format!("<!-- id: {day} -->\n## 2026-03-0{day} Job\n- Did job {day}\n\n");
+    let log = |days: &[u32]| format!("# Log\n\n{}", days.iter().map(|day| led(*day)).collect::<String>());
+    let from_heading_to_heading = log(&[1, 3]).replace("id: 3", "id: 2");
+    for damaged in [log(&[1, 3]), log(&[2, 3]), log(&[1, 2]), log(&[3]), from_heading_to_heading] {
+        assert_eq!(RULE.change(&log(&[1, 2, 3]), &damaged).fixed(), log(&[1, 2, 3]), "{damaged}");
+    }
+}
+
+#[test]
+fn the_newest_entry_may_be_told_anew_but_not_replaced() {
+    let log = |body: &str| format!("## Session 1\n- Set up\n\n## Session 2\n{body}\n");
+    let before = log("- Wired the browser tests with an anonymous login; ten are written, and three still fail");
+    RULE.change(&before, &log("- All ten browser tests pass now: the login is anonymous, and they are wired in"))
+        .is_silent();
+    RULE.change(&before, &log("- Moved every invoice to a new queue, so that mail goes out at dawn")).says("is gone");
+    RULE.change(&before, &log("- Tests")).says("is gone");
+}

@@ -8,7 +8,7 @@ pub(super) const DOUBLE_RULE: &[char] = &['=', '═', '━'];
 /// A longer line over a rule is the end of a paragraph.
 const LONGEST_TITLE: usize = 200;
 
-pub(super) fn is_rule(line: &str, marks: &[char]) -> bool {
+pub(in crate::model::log) fn is_rule(line: &str, marks: &[char]) -> bool {
     let line = line.trim();
     line.len() >= 3 && line.trim_start_matches(marks).is_empty()
 }

@@ -6,7 +6,7 @@
 
 mod banners;
 mod bullets;
-mod headings;
+pub(super) mod headings;
 pub(crate) mod json;
 pub(super) mod json_lines;
 mod marker;

@@ -5,7 +5,7 @@
 //! | `2026-05-20 Cache`, `10:30`, `Session 4` | Always |
 //! | `Cache (2026-05-20)` | A sibling is dated too, or the file is no page of topics |
 //! | `Summary 2026-05-20` | Its shape repeats, since it also names a standing section |
-//! | `Attempt 3`, `US-007` | Such sections are most of the file, and their work is done |
+//! | `Attempt 3`, `US-007` | Such sections are most of the file, their work is done, and they are in no plan |
 //! | `Use Postgres` | The convention counts every section |
 
 use std::ops::Range;
@@ -33,6 +33,8 @@ struct Section {
     body: Span,
     /// The position of the next section that is not inside it.
     next: usize,
+    /// Whether it is inside a part of a plan, such as "Wave 2".
+    is_in_plan: bool,
 }
 
 /// The titles of one level that share a shape.
@@ -158,6 +160,9 @@ impl<'a> Outline<'a> {
             Signal::Leading => true,
             Signal::TrailingDate => repeats || !is_standing_name(self.title(at)),
             Signal::TrailingCounter => repeats,
+            Signal::WorkItem | Signal::Number if self.sections[at].is_in_plan && self.entries == Entries::Dated => {
+                false
+            }
             Signal::WorkItem => is_a_record || (repeats && self.entries != Entries::Dated),
             Signal::Number => repeats && is_a_record,
         }
@@ -284,10 +289,20 @@ fn nest(text: &str, titles: &[Title]) -> Vec<Section> {
         while let Some(outer) = open.pop_if(|outer| titles[*outer].level >= title.level) {
             sections[outer].next = at;
         }
+        let is_in_plan = open.iter().any(|outer| {
+            let Section { title, marker, .. } = &sections[*outer];
+            title.level > 1 && marker.is_none() && vocabulary::names_a_plan_part(&text[title.text])
+        });
         open.push(at);
         let end = titles.get(at + 1).map_or(text.len(), |next| next.start);
         let body = Span::new(line_end(text, title.text.end).min(end), end);
-        sections.push(Section { title: *title, marker: marker_of(text, title, body), body, next: titles.len() });
+        sections.push(Section {
+            title: *title,
+            marker: marker_of(text, title, body),
+            body,
+            next: titles.len(),
+            is_in_plan,
+        });
     }
     sections
 }

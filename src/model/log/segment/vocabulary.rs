@@ -55,6 +55,11 @@ pub(super) fn is_plan_part(word: &str) -> bool {
     is_listed(word, PLAN_PARTS)
 }
 
+/// Whether `title` is like "Wave 2".
+pub(super) fn names_a_plan_part(title: &str) -> bool {
+    name_words(title).next().is_some_and(|word| word.len() > 1 && is_plan_part(word))
+}
+
 /// The words of a title before any remark, date or number.
 fn name_words(title: &str) -> impl Iterator<Item = &str> + Clone {
     let is_end = |letter: char| letter.is_ascii_digit() || "(（[:：—–|".contains(letter);
@@ -87,7 +92,8 @@ pub(super) fn is_stand_in(text: &str) -> bool {
     const LONGEST: usize = 100;
     let words = text.trim_matches(|letter: char| !letter.is_alphanumeric());
     text.len() < LONGEST
-        && (text.contains("YYYY-MM-DD") || (starts_with_ignoring_case(words, "no ") && words.ends_with(" yet")))
+        && (["YYYY-MM-DD", "[DATE]", "[Date]"].iter().any(|slot| text.contains(slot))
+            || (starts_with_ignoring_case(words, "no ") && words.ends_with(" yet")))
 }
 
 /// Whether `text` only says that there is nothing to say, as `_(none yet)_` does.
@@ -157,20 +163,29 @@ pub(crate) fn looks_ahead(title: &str) -> bool {
         || title.to_lowercase().contains("reboot check")
 }
 
+const OPEN_STATES: [&str; 16] = [
+    "pending", "tbd", "tba", "todo", "wip", "in progress", "in_progress", "none yet", "not yet", "not started",
+    "this commit", "to be added", "uncommitted", "待定", "待补充", "进行中",
+];
+
 /// Whether `text` only stands in for a value that is to follow.
 pub(crate) fn holds_a_place(text: &str) -> bool {
-    const PHRASES: [&str; 16] = [
-        "pending", "tbd", "tba", "todo", "wip", "in progress", "in_progress", "none yet", "not yet", "not started",
-        "this commit", "to be added", "uncommitted", "待定", "待补充", "进行中",
-    ];
-    is_listed(text.trim_matches(|letter: char| !letter.is_alphanumeric()), &PHRASES)
+    is_listed(text.trim_matches(|letter: char| !letter.is_alphanumeric()), &OPEN_STATES)
+}
+
+/// Whether `clause` ends by saying that its matter is open, as "the review is pending" does.
+pub(crate) fn leaves_open(clause: &str) -> bool {
+    let clause = clause.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase();
+    let rests = OPEN_STATES.iter().filter(|state| **state != "this commit").filter_map(|it| clause.strip_suffix(it));
+    rests.into_iter().any(|rest| !rest.ends_with(|letter: char| letter.is_ascii_alphanumeric()))
+        || clause.contains("not yet ")
 }
 
 /// A word of a heading that says how recent the entry is, and nothing about it.
 pub(crate) fn is_label(word: &str) -> bool {
-    const LABELS: [&str; 18] = [
-        "latest", "current", "this", "last", "previous", "new", "today", "in", "progress", "wip", "ongoing", "session",
-        "本", "次", "会", "话", "最", "新",
+    const LABELS: [&str; 20] = [
+        "earlier", "prior", "latest", "current", "this", "last", "previous", "new", "today", "in", "progress", "wip",
+        "ongoing", "session", "本", "次", "会", "话", "最", "新",
     ];
     is_listed(word, &LABELS)
 }

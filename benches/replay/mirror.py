@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 
@@ -53,6 +54,18 @@ class Mirror:
         command = ["git", "--literal-pathspecs", "log", *selection, "HEAD", "--", *sorted(paths)]
         return run(command, self.folder).split() if paths else []
 
+    @cached_property
+    def trunk(self) -> list[str]:
+        """The commits that were made on the default branch itself, newest first."""
+        return run(["git", "rev-list", "--first-parent", "HEAD"], self.folder).split()
+
+    def fork_point(self, commit: str) -> str | None:
+        """The newest commit of the trunk that `commit` builds on, if it was made on another branch."""
+        if commit in self.trunk:
+            return None
+        ancestors = set(run(["git", "rev-list", commit], self.folder).split())
+        return next((candidate for candidate in self.trunk if candidate in ancestors), None)
+
     def replay(self, commit: str, binaries: list[Path]) -> list[Report]:
         """What each binary says with HEAD at the parent of `commit`, and the index at `commit`."""
         with tempfile.TemporaryDirectory() as home:
@@ -60,7 +73,10 @@ class Mirror:
             environment = {"PATH": os.environ["PATH"], "HOME": home, "GIT_CONFIG_NOSYSTEM": "1", "CI": "true"}
             run(["git", "init", "--quiet", "--template=", "--initial-branch=main", str(root)], Path(home), environment)
             (root / ".git/objects/info/alternates").write_text(f"{self.objects}\n")
-            run(["git", "update-ref", "refs/heads/main", f"{commit}^"], root, environment)
+            if fork_point := self.fork_point(commit):
+                run(["git", "update-ref", "refs/heads/main", fork_point], root, environment)
+                run(["git", "symbolic-ref", "HEAD", "refs/heads/topic"], root, environment)
+            run(["git", "update-ref", "HEAD", f"{commit}^"], root, environment)
             run(["git", "read-tree", commit], root, environment)
             arguments = ["--staged", "--only-new", "--format", "json"]
             return [read_report(run([str(binary), *arguments], root, environment, accepted=1)) for binary in binaries]

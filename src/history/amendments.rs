@@ -29,9 +29,11 @@ impl LogChange<'_> {
         self.comparisons[index].fates = fates;
         let comparison = &self.comparisons[index];
         let (newest, unmerged) = (self.still_newest(comparison), self.unmerged(comparison, repository));
+        let pairs = self.newest_pairs(comparison);
         let amendment = |at: usize| match kept_up.get(&at) {
             _ if newest.contains(&at) && !self.has_lost_its_heading(comparison, at) => Some(Amendment::Newest),
             Some(upkeep) => Some(Amendment::Upkeep(*upkeep)),
+            _ if self.was_finished(comparison, at, &pairs) => Some(Amendment::Newest),
             _ if self.now.policy.lenient => Some(Amendment::Lenient),
             _ => unmerged.contains(&at).then_some(Amendment::OnBranch),
         };
@@ -83,7 +85,7 @@ impl LogChange<'_> {
                     *fate = if is_changed { *fate } else { Fate::Changed { block, was: titles.0, is: titles.1 } };
                     kept_up.insert(at, upkeep);
                 }
-                Err(Rewording { was, is }) if is_changed || self.is_newest_written_anew(comparison, at, block) => {
+                Err(Rewording { was, is }) if is_changed || self.is_written_anew(comparison, at, block) => {
                     let is = is.map_or(titles.1, |is| now.place(block, is));
                     *fate = Fate::Changed { block, was: old.place(at, was), is };
                 }
@@ -93,20 +95,33 @@ impl LogChange<'_> {
         (fates, kept_up)
     }
 
-    /// Whether `block` tells the newest entry's story again under the same heading, and is no stub or other story.
-    fn is_newest_written_anew(&self, comparison: &Comparison, at: usize, block: usize) -> bool {
+    /// Whether `block` is the entry at `at` told anew, where that may be done, and is no stub or other story.
+    fn is_written_anew(&self, comparison: &Comparison, at: usize, block: usize) -> bool {
         let (old, now) = (&comparison.old, &self.now);
-        let shares_its_words = || {
-            let [before, after] = [(old, at), (now, block)].map(|(log, at)| {
-                words::hashes(log.content(at).split_once('\n').unwrap_or_default().1).collect::<HashSet<u32>>()
-            });
-            before.intersection(&after).count() * SHARED_WORDS_ONE_IN >= before.len().max(after.len())
-                && after.len() * 2 >= before.len()
-        };
+        let [before, after] = [(old, at), (now, block)].map(|(log, at)| {
+            words::hashes(log.content(at).split_once('\n').unwrap_or_default().1).collect::<HashSet<u32>>()
+        });
+        let shared = before.intersection(&after).count() * SHARED_WORDS_ONE_IN;
+        let is_revised = now.policy.lenient && shared >= before.len();
+        // A file that holds one entry at a time is being overwritten.
+        let is_newest = || old.units().len() > 1 && self.newest_pairs(comparison).contains(&(at, block));
+        let is_retold = || shared >= before.len().max(after.len()) && old.title(at) == now.title(block) && is_newest();
         old.blocks[at].has_heading
-            && old.title(at) == now.title(block)
-            && self.newest_pairs(comparison).contains(&(at, block))
-            && shares_its_words()
+            && after.len() * 2 >= before.len()
+            && (is_revised && old.blocks[at].id == now.blocks[block].id || is_retold())
+    }
+
+    /// Whether the entry at `at` was the newest, and had its lines touched up as the next one was added.
+    fn was_finished(&self, comparison: &Comparison, at: usize, newest: &[(usize, usize)]) -> bool {
+        let Some(block) = comparison.fates[at].block().filter(|_| newest.iter().any(|(old, _)| *old == at)) else {
+            return false;
+        };
+        let (before, after) = (comparison.old.content(at), self.now.content(block));
+        let said = |text: &str| text.lines().filter(|line| line.contains(char::is_alphanumeric)).count();
+        let mut later = figures(after);
+        comparison.old.title(at) == self.now.title(block)
+            && said(after) >= said(before)
+            && figures(before).all(|figure| later.any(|other| other == figure))
     }
 
     /// Whether a new entry was written over the heading of the one at `at`, with another date and other words.
@@ -132,6 +147,10 @@ impl LogChange<'_> {
         let there = compare_some(&comparison.old, &merged, Numbers::Fixed, comparison.fates.clone());
         (0..there.len()).filter(|at| is_changed(at) && there[*at] == Fate::Removed { remnant: None }).collect()
     }
+}
+
+fn figures(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_digit()).filter(|figure| !figure.is_empty())
 }
 
 /// The new blocks that no old one has matched, by title and by chronological number.

@@ -131,7 +131,21 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
         matcher.settle_by_id();
     }
     matcher.excuse();
+    if matcher.fates.iter().any(|fate| fate.is_loss()) && only_gained_lines(old, new) {
+        let spared = |fate| match fate {
+            Fate::Changed { block, .. } | Fate::Removed { remnant: Some(block) } => Fate::Kept(block),
+            Fate::Removed { remnant: None } => Fate::Excused,
+            kept => kept,
+        };
+        return matcher.fates.into_iter().map(spared).collect();
+    }
     matcher.fates
+}
+
+/// New lines can change how a log is cut into entries, but they lose nothing.
+fn only_gained_lines(old: &Log, new: &Log) -> bool {
+    let mut lines = new.text()[new.span].lines();
+    !old.is_data() && old.text()[old.span].lines().all(|line| lines.any(|other| other == line))
 }
 
 struct Matcher<'a> {
@@ -223,8 +237,11 @@ impl<'a> Matcher<'a> {
         }
         // Debris may be cleared away, and garbled words repaired.
         let garbled = text.split([' ', '\n']).filter(|word| garbled::find(word).next().is_some());
+        // A console that lacks a script writes a question mark for each of its letters.
+        let unwritten = text.lines().filter(|line| line.contains("???")).flat_map(|line| line.matches('?'));
         open.extend(
             debris::stray_lines(text)
+                .chain(unwritten.map(|mark| Span::of(mark, text)))
                 .chain(lead_in::trailing_anchors(text))
                 .chain(garbled.map(|word| Span::of(word, text))),
         );

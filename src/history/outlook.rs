@@ -43,9 +43,14 @@ impl Outlook {
         }
         self.under.is_some()
             || content.starts_with("[ ]")
-            || (!value.is_empty() && (vocabulary::looks_ahead(label) || vocabulary::holds_a_place(value)))
+            || (!value.is_empty()
+                && (vocabulary::looks_ahead(label) || vocabulary::holds_a_place(before_remark(value))))
             || vocabulary::is_footer(line)
     }
+}
+
+fn before_remark(value: &str) -> &str {
+    value.split(['(', '（', '—']).find(|part| part.contains(char::is_alphanumeric)).unwrap_or(value)
 }
 
 fn is_framed(line: &str) -> bool {

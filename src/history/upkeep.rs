@@ -79,7 +79,7 @@ impl<'a> Line<'a> {
 
     /// The clause that holds all these words, if one does.
     fn clause(&self, words: std::ops::Range<usize>) -> Option<&'a str> {
-        let is_break = |letter: char| ",;|()—–，；（）。".contains(letter);
+        let is_break = |letter: char| "\n,;|()—–，；（）。".contains(letter);
         let phrase =
             Span::of(Some(self.phrase(words)).filter(|it| !it.is_empty() && !it.contains(is_break))?, self.text);
         let clause = self.text.split(is_break).find(|clause| Span::of(clause, self.text).end >= phrase.end)?;
@@ -115,6 +115,12 @@ pub(super) fn between(old: &str, new: &str, setting: &Setting) -> Result<Option<
         let mut twins = fresh.iter().enumerate().take(TWINS_TRIED).filter(|_| changed <= MOST_CHANGED_LINES);
         let Some((twin, edit)) = twins.find_map(|(at, twin)| Some((at, edit_of(line, twin, is_heading, setting)?)))
         else {
+            // A name of another length makes a formatter wrap the lines anew.
+            if let Some(edit @ Some(Upkeep::Spelling | Upkeep::Rename)) =
+                edit_of(&Line::read(old), &Line::read(new), false, setting)
+            {
+                return Ok(edit);
+            }
             let twin = fresh.first().filter(|twin| likeness(twin) * 2 >= line.hashes.len());
             let is = twin.map(|twin| Span::of(twin.text.trim(), new));
             return Err(Rewording { was: Span::of(line.text.trim(), old), is });
@@ -139,6 +145,8 @@ fn edit_of(old: &Line, new: &Line, is_heading: bool, setting: &Setting) -> Optio
         return Some(None);
     } else if old.hashes.len().max(new.hashes.len()) > MOST_WORDS_OF_A_LINE {
         return None;
+    } else if is_struck_off(old, new) {
+        return Some(Some(Upkeep::Outlook));
     } else if is_heading && is_relabelled(old, new) {
         return Some(Some(Upkeep::Label));
     }
@@ -168,6 +176,18 @@ fn edit_of(old: &Line, new: &Line, is_heading: bool, setting: &Setting) -> Optio
         });
     }
     Some(upkeep)
+}
+
+/// Whether an item was struck off a list, and cut to its first words on the way.
+fn is_struck_off(old: &Line, new: &Line) -> bool {
+    const FEWEST_WORDS: usize = 3;
+    let Some((before, struck)) = new.text.split("~~").next().zip(new.text.split("~~").nth(1)) else { return false };
+    let struck: Vec<u32> = words::hashes(struck).collect();
+    !old.text.contains("~~")
+        && !before.contains(char::is_alphabetic)
+        && struck.len() >= FEWEST_WORDS
+        && old.hashes.starts_with(&struck)
+        && !new.hashes.ends_with(&old.hashes[old.hashes.len() - 1..])
 }
 
 fn follows_struck_text(before: &str) -> bool {
@@ -249,10 +269,13 @@ mod tests {
             ("- Commit: [current] - checked", "- Commit: 9fa076d - checked", Upkeep::Placeholder),
             ("- Deployed; the recheck is pending", "- Deployed; checked again", Upkeep::Outlook),
             ("### Next\n#### Chat\n- Add rooms", "### Next", Upkeep::Outlook),
+            ("- Status: in progress (cause found)", "- Status: done (pushed)", Upkeep::Outlook),
+            ("- Add the schema, with three tables", "- ~~Add the schema~~ done", Upkeep::Outlook),
             ("## 5/27/25", "## May 27, 2025", Upkeep::Label),
             ("## 2. Last session (May 4)", "## 2a. Earlier session (May 4)", Upkeep::Label),
             ("## Latest: Session 3", "## Session 3 (earlier)", Upkeep::Label),
             ("- Moved it to `src/server.ts`", "- Moved it to `src/http.ts`", Upkeep::Rename),
+            ("- Moved it to `src/server.ts`\n  at last", "- Moved it to `src/http.ts` at\n  last", Upkeep::Rename),
             ("- Codes have 6 letters", "- Codes have ~~6~~ 7 letters", Upkeep::Struck),
         ] {
             assert_eq!(upkeep(old, new), Some(expected), "{old}");

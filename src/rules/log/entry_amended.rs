@@ -66,9 +66,12 @@ fn any_entry_of_a_lenient_log_may_be_reworded() {
 }
 
 #[test]
-fn an_entry_that_is_no_longer_the_newest_is_not_merely_amended() {
-    RULE.change(RULE.example.before.unwrap(), &format!("## 2026-05-21 Docs\n- Wrote them\n\n{}", RULE.example.bad))
-        .is_silent();
+fn the_newest_entry_may_be_finished_as_the_next_is_added_but_keeps_its_figures() {
+    let entry = |day: u32| format!("## 2026-05-{day} Cache\n- Added a disk cache for large images, of {day} MB\n\n");
+    let (before, next) = (entry(20) + &entry(19), "## 2026-05-21 Docs\n- Wrote them\n\n");
+    RULE.change(&before, &(next.to_owned() + &before.replacen("disk", "memory", 1))).says("the newest entry");
+    RULE.change(&before, &(next.to_owned() + &before.replace("20 MB", "50 MB"))).is_silent();
+    RULE.change(&before, &(next.to_owned() + &entry(20) + &entry(19).replace("disk", "memory"))).is_silent();
 }
 
 #[test]

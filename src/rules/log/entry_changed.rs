@@ -141,3 +141,8 @@ fn a_currency_is_part_of_the_figure() {
     RULE.change(before, &before.replace('$', "€")).says("was changed");
     RULE.change(before, &before.replace('$', "\\$")).is_silent();
 }
+
+#[test]
+fn question_marks_that_stand_for_lost_letters_may_be_repaired() {
+    RULE.change("## ADR-1: ????Redis?Queue\n- Chosen\n", "## ADR-1: 队列使用Redis的Queue\n- Chosen\n").is_silent();
+}

@@ -175,3 +175,11 @@ fn the_newest_entry_may_be_told_anew_but_not_replaced() {
     RULE.change(&before, &log("- Moved every invoice to a new queue, so that mail goes out at dawn")).says("is gone");
     RULE.change(&before, &log("- Tests")).says("is gone");
 }
+
+#[test]
+fn a_lenient_log_may_revise_an_entry_under_its_number() {
+    let before = "## D-005 Rules only\nThe chain is a table of rules and a lookup, not a trained model.\n";
+    let revised = "## D-005 A hybrid\nA model now ranks what the table of rules lets through; the lookup is gone.\n";
+    RULE.change(before, revised).at("DECISIONS.md").is_silent();
+    RULE.change(before, revised).at("decision-log.md").says("is gone");
+}

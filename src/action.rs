@@ -1,7 +1,6 @@
 //! What an operation did. The command line, the guard and the MCP server each put it into words.
 
 use crate::path::RepoPath;
-use crate::profiles::Profile;
 use crate::secrets::Masked;
 
 #[derive(Debug)]
@@ -12,7 +11,7 @@ pub(crate) enum Action {
     /// It was there already.
     Kept(RepoPath),
     KeptBridge(RepoPath),
-    /// A bridge that git does not have was copied here before it was replaced.
+    /// A file that git does not have was copied here before it was replaced.
     CopiedAside(RepoPath),
     Archived {
         path: RepoPath,
@@ -33,6 +32,20 @@ pub(crate) enum Action {
         entries: usize,
         is_staged: bool,
     },
+    /// With the lines on which a secret did not come back. `entries` is 0 for a whole file.
+    Restored {
+        path: RepoPath,
+        entries: usize,
+        redacted: Vec<usize>,
+    },
+    NothingToRestore {
+        path: RepoPath,
+        argument: String,
+    },
+    Appended {
+        path: RepoPath,
+        line: usize,
+    },
     NothingToRotate {
         path: RepoPath,
         entries: usize,
@@ -46,11 +59,23 @@ pub(crate) enum Action {
     AddedInstructions(RepoPath),
     KeptInstructions(RepoPath),
     RemovedInstructions(RepoPath),
-    AddedAgentHooks(&'static Profile),
-    KeptAgentHooks(&'static Profile),
-    RemovedAgentHooks(&'static Profile),
-    RegisteredServer(&'static Profile),
-    RemovedServer(&'static Profile),
+    AddedAgentHooks {
+        file: String,
+        approval: Option<&'static str>,
+    },
+    KeptAgentHooks {
+        file: String,
+    },
+    RemovedAgentHooks {
+        file: String,
+    },
+    RegisteredServer {
+        file: String,
+        approval: Option<&'static str>,
+    },
+    RemovedServer {
+        file: String,
+    },
     InstalledGitHooks {
         folder: String,
     },

@@ -145,6 +145,8 @@ pub(crate) struct Diagnostic {
     pub identity: Option<String>,
     /// How many log entries it says were lost.
     pub entries_lost: usize,
+    /// The positions, in the related version, of the entries that it is about.
+    pub entries: Vec<usize>,
 }
 
 impl Diagnostic {
@@ -170,6 +172,11 @@ impl Diagnostic {
 
     pub fn certainty(&mut self, certainty: Certainty) -> &mut Self {
         self.certainty = certainty;
+        self
+    }
+
+    pub fn entries(&mut self, positions: impl IntoIterator<Item = usize>) -> &mut Self {
+        self.entries = positions.into_iter().collect();
         self
     }
 

@@ -26,6 +26,7 @@ mod recover;
 mod rules;
 mod same;
 mod secrets;
+mod snapshots;
 mod source;
 mod syntax;
 #[cfg(test)]

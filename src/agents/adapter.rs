@@ -1,11 +1,10 @@
 //! Translates between each agent's hook JSON and the guard's terms.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::patch;
-use super::proposal::{Change, Proposal, Replacement};
+use super::tool::Tool;
 use crate::profiles::{Profile, Replies};
 
 /// What the guard has to say.
@@ -15,12 +14,41 @@ pub(super) enum Reply {
     Inform(String),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+impl Reply {
+    pub fn text(&self) -> &str {
+        let (Self::Refuse(text) | Self::Inform(text)) = self;
+        text
+    }
+
+    pub fn after(self, opening: &str) -> Self {
+        match self {
+            Self::Refuse(text) => Self::Refuse(format!("{opening}{text}")),
+            Self::Inform(text) => Self::Inform(format!("{opening}{text}")),
+        }
+    }
+
+    /// Two replies to one event are of one kind.
+    pub fn and(self, other: Self) -> Self {
+        other.after(&format!("{}\n\n", self.text()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Moment {
     Start,
+    Prompt,
     BeforeTool,
     AfterTool,
     TurnEnd,
+}
+
+/// How a session came to start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Opening {
+    Fresh,
+    Resumed,
+    /// In the middle of a turn.
+    Compacted,
 }
 
 pub(super) struct Call {
@@ -29,73 +57,69 @@ pub(super) struct Call {
     event: String,
     pub session: String,
     pub folder: PathBuf,
-    /// The edits that a file tool is about to make, or has made.
-    pub proposals: Vec<Proposal>,
-    /// A shell or MCP tool, whose effects cannot be foreseen.
-    pub may_write_anything: bool,
-    /// The session goes on from an earlier context, so what it did before is still its own work.
-    pub is_continuation: bool,
+    pub transcript: Option<PathBuf>,
+    pub tool: Tool,
+    pub opening: Opening,
+    /// The turn was not held just before, and the user did not stop it.
+    pub may_hold: bool,
+    /// Copilot CLI also runs Claude Code's hooks, but takes other replies.
+    is_from_copilot: bool,
+}
+
+/// Copilot CLI's own payloads name no event.
+fn event_by_shape(payload: &Value) -> Option<&'static str> {
+    let signs = [
+        ("toolResult", "postToolUse"),
+        ("toolName", "preToolUse"),
+        ("stopReason", "stop"),
+        ("source", "sessionStart"),
+        ("prompt", "userPromptSubmit"),
+    ];
+    signs.into_iter().find(|(key, _)| payload.get(key).is_some()).map(|(_, event)| event)
 }
 
 impl Call {
-    /// The agents' payloads differ only in names, and Cursor also runs Claude Code's hooks, so one reader serves all.
+    /// The agents' payloads differ only in names, and some run each other's hooks, so one reader serves all.
     /// `None` for an event that needs no answer.
     pub fn read(payload: &Value) -> Option<Self> {
-        let text = |pointer: &str| payload.pointer(pointer).and_then(Value::as_str);
-        let event = text("/hook_event_name")?;
-        let was_held =
-            payload["stop_hook_active"] == true || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
+        let text = |keys: &[&str]| keys.iter().find_map(|key| payload[key].as_str());
+        let event = text(&["hook_event_name"]).or_else(|| event_by_shape(payload))?;
         let moment = match event.to_ascii_lowercase().as_str() {
             "sessionstart" => Moment::Start,
+            "userpromptsubmit" | "beforesubmitprompt" | "beforeagent" => Moment::Prompt,
             "pretooluse" | "beforetool" => Moment::BeforeTool,
             "posttooluse" | "posttoolusefailure" | "aftertool" => Moment::AfterTool,
-            "stop" | "afteragent" if !was_held && text("/status") != Some("aborted") => Moment::TurnEnd,
+            "stop" | "afteragent" => Moment::TurnEnd,
             _ => return None,
         };
-        let folder = [text("/cwd"), text("/workspace_roots/0")]
-            .into_iter()
-            .flatten()
-            .map(PathBuf::from)
-            .find(|folder| folder.is_dir())
-            .unwrap_or_else(|| ".".into());
-        let tool = text("/tool_name").unwrap_or_default().to_ascii_lowercase();
-        let is_shell = ["bash", "shell", "run_shell_command", "powershell"].contains(&tool.as_str());
+        let places = [text(&["cwd"]), payload["workspace_roots"][0].as_str()].into_iter().flatten();
+        let folder = places.map(PathBuf::from).find(|folder| folder.is_dir()).unwrap_or_else(|| ".".into());
+        // Copilot CLI may give the arguments as a string of JSON.
+        let parsed: Option<Value> = text(&["toolArgs"]).and_then(|arguments| serde_json::from_str(arguments).ok());
+        let input = parsed.as_ref().or(payload.get("toolArgs")).unwrap_or(&payload["tool_input"]);
+        let tool = Tool::read(text(&["tool_name", "toolName"]).unwrap_or_default(), input, &folder);
+        let was_held =
+            payload["stop_hook_active"] == true || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
         Some(Self {
             moment,
             event: event.to_owned(),
-            session: text("/session_id").or(text("/conversation_id")).unwrap_or_default().to_owned(),
-            proposals: proposals(&tool, &payload["tool_input"], &folder),
-            may_write_anything: is_shell || tool.starts_with("mcp"),
-            is_continuation: matches!(text("/source"), Some("compact" | "resume")),
+            session: text(&["session_id", "sessionId", "conversation_id"]).unwrap_or_default().to_owned(),
+            transcript: text(&["transcript_path"]).map(PathBuf::from),
+            tool: Tool { id: text(&["tool_use_id"]).map(str::to_owned), ..tool },
+            opening: match text(&["source"]) {
+                Some("compact") => Opening::Compacted,
+                Some("resume") => Opening::Resumed,
+                _ => Opening::Fresh,
+            },
+            may_hold: !was_held && text(&["status"]) != Some("aborted"),
+            // Claude Code and Codex send no time, and spell these keys otherwise.
+            is_from_copilot: ["timestamp", "tool_result", "initial_prompt"]
+                .iter()
+                .any(|key| payload.get(key).is_some())
+                || ["old_str", "file_text"].iter().any(|key| input.get(key).is_some()),
             folder,
         })
     }
-}
-
-fn proposals(tool: &str, input: &Value, folder: &Path) -> Vec<Proposal> {
-    let text = |value: &Value, keys: &[&str]| keys.iter().find_map(|key| value[key].as_str()).map(str::to_owned);
-    if let Some(patch) = text(input, &["command", "input", "patch"])
-        .filter(|command| command.contains(patch::BEGIN) && (tool == "apply_patch" || command.contains("apply_patch")))
-    {
-        return patch::read(&patch).into_iter().map(|(path, file)| Proposal::new(folder, &path, file.into())).collect();
-    }
-    let replacement = |edit: &Value| {
-        let everywhere = edit["replace_all"] == true
-            || edit["allow_multiple"] == true
-            || edit["expected_replacements"].as_u64().is_some_and(|count| count > 1);
-        Some(Replacement { old: text(edit, &["old_string"])?, new: text(edit, &["new_string"])?, everywhere })
-    };
-    let change = match (text(input, &["content", "contents"]), input["edits"].as_array()) {
-        _ if tool == "delete" => Some(Change::Delete),
-        (Some(content), _) if tool.contains("write") => Some(Change::Write(content)),
-        (_, Some(edits)) => edits.iter().map(replacement).collect::<Option<_>>().map(Change::Replace),
-        _ => replacement(input).map(|replacement| Change::Replace(vec![replacement])),
-    };
-    text(input, &["file_path", "path"])
-        .zip(change)
-        .map(|(path, change)| Proposal::new(folder, &path, change))
-        .into_iter()
-        .collect()
 }
 
 /// No reply ever grants a permission, and none has a key that its agent does not document.
@@ -107,6 +131,13 @@ pub(super) fn write(agent: &Profile, call: &Call, reply: Reply) -> Value {
         (Replies::Permission, Reply::Refuse(reason), _) => json!({"followup_message": reason}),
         (Replies::Permission, Reply::Inform(text), _) => json!({"additional_context": text}),
         (Replies::Decision, Reply::Refuse(reason), _) => json!({"decision": "deny", "reason": reason}),
+        (Replies::TopLevel, Reply::Refuse(reason), Moment::BeforeTool) => {
+            json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
+        }
+        (Replies::TopLevel, Reply::Inform(text), _) => json!({"additionalContext": text}),
+        (Replies::PermissionDecision, Reply::Inform(text), _) if call.is_from_copilot && agent.name == "claude" => {
+            json!({"additionalContext": text})
+        }
         (_, Reply::Refuse(reason), Moment::BeforeTool) => json!({"hookSpecificOutput": {
             "hookEventName": "PreToolUse",
             "permissionDecision": "deny",

@@ -1,53 +1,51 @@
 //! Judges an edit before it is made, against the file on disk.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::proposal::{Effect, Proposal};
 use crate::config::{Config, Policy};
 use crate::convention::Format;
-use crate::convention::builtin::CATALOGUE;
 use crate::diagnostic::Severity;
 use crate::engine::{Finding, Findings};
 use crate::error::Result;
 use crate::model::Document;
 use crate::model::bridge::{Bridge, Part};
 use crate::output::for_agent;
+use crate::path::RepoPath;
 use crate::project::{File, Scope};
 use crate::rules::{self, Check, Group};
 use crate::secrets::Masked;
+use crate::source::Source;
 use crate::workflow::archive::{archive, archive_losses, can_settle, logs_to_archive};
 use crate::workspace::{Loaded, Overlay, Request, Tree, View, Workspace};
 
 const ASK_A_PERSON: &str = "That is a person's decision. Mend what the rule reports instead, or ask the user.";
 
-/// A quick test that spares an unrelated file the cost of loading the project.
-pub(super) fn may_matter(path: &Path) -> bool {
-    let config = Config::path();
-    let is_declared = |folder: &Path| {
-        let workspace = folder.join(config.as_str()).exists().then(|| Workspace::open(folder).ok())??;
-        let policy = workspace.present_policy(&Request::default()).ok()?;
-        Some(policy.now.catalogue.may_match(workspace.relative(path)?.as_str()))
+/// The memory files among `files` that are the file at `path` under another name.
+fn linked<'a>(workspace: &'a Workspace, files: &'a [File], path: &RepoPath) -> impl Iterator<Item = RepoPath> + 'a {
+    let real = workspace.real_path(path).ok();
+    let target = real.as_ref().and_then(|real| workspace.relative(real));
+    let is_link_to_it = move |other: &&RepoPath| {
+        workspace.full_path(other).is_symlink() && real.is_some() && workspace.real_path(other).ok() == real
     };
-    CATALOGUE.may_match(&path.to_string_lossy().replace('\\', "/"))
-        || path.ends_with(config.as_str())
-        || path.ancestors().skip(1).any(|folder| is_declared(folder) == Some(true))
+    files.iter().map(|file| &file.path).filter(is_link_to_it).cloned().chain(target)
 }
 
 /// The disk as the edits would leave it.
-fn overlay(workspace: &Workspace, proposals: &[Proposal]) -> Overlay {
+fn overlay(workspace: &Workspace, files: &[File], proposals: &[Proposal]) -> Overlay {
     let mut overlay = Overlay::new();
     for proposal in proposals {
         let Some(path) = workspace.relative(&proposal.path) else { continue };
         let current = overlay.get(&path).cloned().unwrap_or_else(|| workspace.read(&path)).unwrap_or_default();
-        let after = match proposal.change.effect_on(&current.text) {
+        let after: Option<Source> = match proposal.change.effect_on(&current.text) {
             Effect::Text(text) => Some(text.as_str().into()),
             Effect::Deletion => None,
             Effect::Failure => continue,
         };
         match proposal.move_to.as_ref().and_then(|target| workspace.relative(target)) {
             Some(target) => overlay.extend([(path, None), (target, after)]),
-            None => _ = overlay.insert(path, after),
+            None if after.is_none() => _ = overlay.insert(path, None),
+            None => overlay.extend(linked(workspace, files, &path).chain([path]).map(|path| (path, after.clone()))),
         }
     }
     overlay
@@ -55,14 +53,24 @@ fn overlay(workspace: &Workspace, proposals: &[Proposal]) -> Overlay {
 
 /// Why the edits must not be made, if there is a reason. A handoff that they overwrite is archived, and under
 /// `on-loss: archive` so are the entries that they drop.
-pub(super) fn objection(workspace: &Workspace, proposals: &[Proposal]) -> Result<Option<String>> {
-    let (overlay, working_tree) = (overlay(workspace, proposals), View::since_head(workspace, Tree::Disk)?);
-    let edits_config = overlay.contains_key(&Config::path());
-    let policy = workspace.policy(&working_tree, &Request::default())?;
+pub(super) fn objection(
+    workspace: &Workspace,
+    present: &Loaded,
+    proposals: &[Proposal],
+    annotate: &dyn Fn(&mut File),
+) -> Result<Option<String>> {
+    let overlay = overlay(workspace, &present.files, proposals);
+    let (edits_config, policy) = (overlay.contains_key(&Config::path()), present.policy.clone());
+    let may_be_memory = |path: &RepoPath| policy.catalogues().iter().any(|known| known.may_match(path.as_str()));
+    if !edits_config && !overlay.keys().any(may_be_memory) {
+        return Ok(None);
+    }
+    let working_tree = View::since_head(workspace, Tree::Disk)?;
     let edit = View { now: Tree::Overlay(Arc::new(overlay)), ..working_tree }.starting_from(Tree::Disk);
     let mut reasons = Vec::from_iter(if edits_config { config_objection(workspace, &edit, &policy)? } else { None });
-    let loaded = workspace.load_under(policy, &edit, &Request::default())?;
+    let mut loaded = workspace.load_under(policy, &edit, &Request::default())?;
     reasons.extend(loaded.files.iter().filter(|file| file.scope != Scope::Context).filter_map(allow_comment_objection));
+    loaded.files.iter_mut().for_each(annotate);
     let findings = loaded.check(Findings::New).findings;
     let to_archive = logs_to_archive(&loaded, &findings);
     let refused: Vec<Finding> = findings
@@ -122,7 +130,8 @@ fn is_excused(finding: &Finding, loaded: &Loaded) -> bool {
     else {
         return false;
     };
-    let on_disk = File::new(&file.path, file.class.clone(), file.past.committed.clone(), file.before().cloned());
+    let mut on_disk = File::new(&file.path, file.class.clone(), file.past.committed.clone(), file.before().cloned());
+    on_disk.past.distrusted = file.past.distrusted.clone();
     let is_allowed = on_disk
         .allow_comments()
         .iter()

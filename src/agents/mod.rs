@@ -4,17 +4,19 @@ mod adapter;
 mod guard;
 pub(crate) mod patch;
 mod proposal;
-mod session;
 pub(crate) mod settings;
+mod tool;
 mod watch;
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use crate::error::{Context, Result};
 use crate::profiles::Profile;
 use crate::source::Source;
 use crate::workspace::Workspace;
 use adapter::{Call, Moment, Reply};
+use settings::Owner;
 
 /// Reads one hook event, and gives what to print: nothing, or the agent's own kind of JSON.
 pub(crate) fn respond(agent: &Profile, mut input: impl Read) -> Result<String> {
@@ -22,28 +24,34 @@ pub(crate) fn respond(agent: &Profile, mut input: impl Read) -> Result<String> {
     input.read_to_end(&mut bytes).context(|| "cannot read the hook's input")?;
     let payload = serde_json::from_str(&Source::decode(bytes).text).context(|| "the hook's input is not JSON")?;
     let Some(call) = Call::read(&payload) else { return Ok(String::new()) };
-    Ok(decide(&call)?.map(|reply| format!("{}\n", adapter::write(agent, &call, reply))).unwrap_or_default())
+    let reply = match decide(agent, &call) {
+        // The installed command hides our exit code, so this is the one chance to say that nothing is guarded.
+        Err(error) if call.moment == Moment::Start => {
+            Some(Reply::Inform(format!("harness-lint cannot guard the state files: {}", error.plain())))
+        }
+        other => other?,
+    };
+    Ok(reply.map(|reply| format!("{}\n", adapter::write(agent, &call, reply))).unwrap_or_default())
 }
 
-fn decide(call: &Call) -> Result<Option<Reply>> {
-    let paths: Vec<_> =
-        call.proposals.iter().flat_map(|proposal| proposal.paths()).filter(|path| guard::may_matter(path)).collect();
-    if matches!(call.moment, Moment::BeforeTool | Moment::AfterTool) && paths.is_empty() && !call.may_write_anything {
-        return Ok(None);
-    }
-    let mut workspace = Workspace::open(&call.folder)?;
-    if let Some(elsewhere) = paths
-        .first()
-        .filter(|path| workspace.relative(path).is_none())
-        .and_then(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()))
+fn decide(agent: &Profile, call: &Call) -> Result<Option<Reply>> {
+    let project = Workspace::open(&call.folder)?;
+    let mut reply = watch::answer(&project, call)?;
+    if let Some(other) = other_folder(agent, call, &project).map(|folder| Workspace::open(&folder)).transpose()?
+        && other.root != project.root
+        && (!other.is_agents_memory || Owner::User.has_hooks(agent))
     {
-        workspace = Workspace::open(elsewhere)?;
+        let place = other.root.display();
+        let more = watch::answer(&other, call)?.map(|more| more.after(&format!("In {place}:\n")));
+        reply = reply.into_iter().chain(more).reduce(Reply::and);
     }
-    match call.moment {
-        Moment::Start => watch::start(&workspace, call),
-        Moment::BeforeTool if paths.is_empty() => watch::before_command(&workspace, call).map(|()| None),
-        Moment::BeforeTool => Ok(guard::objection(&workspace, &call.proposals)?.map(Reply::Refuse)),
-        Moment::AfterTool => watch::after_tool(&workspace, call),
-        Moment::TurnEnd => watch::turn_end(&workspace, call),
-    }
+    Ok(reply)
+}
+
+/// The folder outside the project that the call edits, or else the one in which the agent keeps its own memory.
+fn other_folder(agent: &Profile, call: &Call, project: &Workspace) -> Option<PathBuf> {
+    let outside = call.tool.paths().find(|path| project.relative(path).is_none());
+    let edited = outside.and_then(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+    let memory = || agent.home.memory_folder_near(call.transcript.as_ref()?).filter(|folder| folder.is_dir());
+    edited.map(PathBuf::from).or_else(memory)
 }

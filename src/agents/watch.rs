@@ -1,22 +1,27 @@
-//! What the guard does around the edits that it cannot foresee: at the start, around commands, and at a turn's end.
+//! What the guard does at each event: one look at the disk, and then whatever the moment calls for.
+//!
+//! No event depends on another having come, since calls overlap, fail and outlive their hooks.
 
-use std::sync::Arc;
+use jiff::Timestamp;
 
-use super::adapter::{Call, Reply};
-use super::session::{CopySet, List, Session};
-use crate::diagnostic::Severity;
+use super::adapter::{Call, Moment, Opening, Reply};
+use super::guard;
+use crate::diagnostic::{Safety, Severity};
 use crate::engine::{Finding, Findings};
 use crate::error::Result;
-use crate::output::for_agent;
+use crate::output::{self, for_agent};
 use crate::path::RepoPath;
 use crate::rules::Group;
+use crate::same::digest;
+use crate::snapshots::{Activity, Observed, SessionId, Store};
+use crate::workflow::archive::{archive_all_losses, logs_to_archive};
 use crate::workflow::brief::Brief;
 use crate::workspace::{Request, Tree, View, Workspace};
 
-/// Below Codex's limit of about 2,500 tokens, which is the lowest of the four.
+/// Below Codex's limit of about 2,500 tokens, which is the lowest of all.
 const MOST_BYTES: usize = 7000;
-/// A copy before every command must stay cheap.
-const MOST_COPIED_BYTES: usize = 4 * 1024 * 1024;
+/// A hook that is installed twice gets an event twice within this many seconds.
+const ECHO_SECONDS: i64 = 5;
 
 fn bounded(text: String) -> String {
     if text.len() <= MOST_BYTES {
@@ -26,148 +31,180 @@ fn bounded(text: String) -> String {
     }
 }
 
-pub(super) fn start(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
-    let loaded = workspace.load_working_tree()?;
-    let brief = Brief::of(workspace, &loaded);
-    // The brief matters more than the notes, so a read-only git folder does not stop it.
-    if let Ok(session) = Session::open(workspace, &call.session) {
-        session.forget_old_sessions();
-        if !call.is_continuation {
-            _ = session.remember(
-                List::Inherited,
-                loaded.check(Findings::New).findings.iter().map(|finding| finding.fingerprint),
-            );
+struct Event<'a> {
+    workspace: &'a Workspace,
+    call: &'a Call,
+    id: SessionId,
+    store: Store<'a>,
+}
+
+pub(super) fn answer(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
+    // Installed for a user, the hook runs in every folder. It leaves no trace in one without memory.
+    if !workspace.private_path().exists() {
+        let loaded = workspace.load_working_tree()?;
+        if loaded.files.is_empty() {
+            let edits = (call.moment == Moment::BeforeTool).then_some(&call.tool.proposals[..]).unwrap_or_default();
+            return Ok(guard::objection(workspace, &loaded, edits, &|_| ())?.map(Reply::Refuse));
         }
+        _ = workspace.create_private_folder();
     }
-    Ok(brief
-        .has_state
-        .then(|| Reply::Inform(bounded(format!("harness-lint read this project's state files. They say:\n\n{brief}")))))
+    let mut event = Event { workspace, call, id: SessionId::of(&call.session), store: Store::open(workspace) };
+    let reply = event.handle();
+    event.store.close();
+    reply
 }
 
-/// Copies what git could not give back, since a command may destroy it.
-pub(super) fn before_command(workspace: &Workspace, call: &Call) -> Result<()> {
-    let loaded = workspace.load_working_tree()?;
-    if loaded.files.is_empty() {
-        return Ok(());
-    }
-    let at_risk =
-        loaded.files.iter().filter(|file| file.class.has_history() && !file.class.is_frozen() && file.is_changed());
-    let copies: Vec<_> = at_risk
-        .filter_map(|file| {
-            Some((
-                &file.path,
-                file.now.as_ref().filter(|now| now.source.defect.is_none() && now.text().len() <= MOST_COPIED_BYTES)?,
-            ))
-        })
-        .collect();
-    let session = Session::open(workspace, &call.session)?;
-    if let Some(head) = workspace.git.as_ref().map(|git| git.head()).transpose()?.flatten() {
-        session.mark_start(&head.to_string())?;
-    }
-    session.clear(CopySet::BeforeCommand);
-    copies.into_iter().try_for_each(|(path, document)| {
-        session.save_copy(CopySet::BeforeCommand, path, &document.redacted_source()).map(drop)
-    })
-}
-
-/// What the files have lost since the copies on `set` were made. Such a copy is kept, and the finding says where.
-fn losses_since(set: CopySet, workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
-    let copies: Vec<_> =
-        session.copies(set).into_iter().filter(|(path, copy)| workspace.read(path).as_ref() != Some(copy)).collect();
-    if copies.is_empty() {
-        return Ok(Vec::new());
-    }
-    let saved = Tree::Overlay(Arc::new(copies.iter().map(|(path, copy)| (path.clone(), Some(copy.clone()))).collect()));
-    let mut loaded =
-        workspace.load(&View::since_head(workspace, Tree::Disk)?.starting_from(saved), &Request::default())?;
-    loaded.policy = loaded.policy.restricted_to(|group| group.is_harm() && group.is_history());
-    let mut findings = loaded.check(Findings::New).findings;
-    for finding in &mut findings {
-        if let Some((path, copy)) = copies.iter().find(|(path, _)| *path == finding.path) {
-            let place = session.save_copy(CopySet::Rescued, path, copy)?;
-            let help = format!(
-                "Git may not have this text. The file as it was before the command is saved at {}",
-                place.display()
-            );
-            finding.help = loaded.policy.scanner(true).mask(&help);
+impl<'a> Event<'a> {
+    fn handle(&mut self) -> Result<Option<Reply>> {
+        let since_last_event = Timestamp::now().as_second() - self.store.notes.sessions.get(&self.id).last_event;
+        // What the look finds was done by whoever was at work until now.
+        match (self.call.moment, self.call.opening) {
+            (Moment::AfterTool, _) => self.set_activity(self.tool_activity()),
+            (Moment::Prompt, _) | (Moment::Start, Opening::Fresh | Opening::Resumed) => self.end_turn(),
+            _ => {}
         }
+        let (observed, findings, remarks) = self.look()?;
+        let reply = match self.call.moment {
+            Moment::Start => self.start(&observed, &findings),
+            Moment::Prompt => None,
+            Moment::BeforeTool => self.before_tool(&observed)?,
+            Moment::AfterTool => self.after_tool(findings, &remarks),
+            Moment::TurnEnd => self.turn_end(findings),
+        };
+        Ok(self.unless_echo(reply, since_last_event))
     }
-    Ok(findings)
-}
 
-/// What this turn's own commits lost or leaked, which a check against HEAD no longer sees.
-fn committed_harm(workspace: &Workspace, session: &Session) -> Result<Vec<Finding>> {
-    let Some((git, start)) = workspace.git.as_ref().and_then(|git| Some((git, git.resolve(&session.start()?)?))) else {
-        return Ok(Vec::new());
-    };
-    if git.head()?.is_none_or(|head| head == start || git.merge_base(head, start) != Some(start)) {
-        return Ok(Vec::new());
+    fn tool_activity(&self) -> Activity {
+        let paths = self.call.tool.paths().filter_map(|path| self.workspace.relative(path));
+        if self.call.tool.only_edits { Activity::Editing(paths.collect()) } else { Activity::Running }
     }
-    let mut loaded = workspace.load(&View::new(git, Tree::Disk, vec![start]), &Request::default())?;
-    loaded.policy = loaded.policy.restricted_to(Group::is_harm);
-    let mut findings = loaded.check(Findings::New).findings;
-    for finding in
-        findings.iter_mut().filter(|finding| finding.fix.is_some() && finding.rule.group != Group::Credential)
-    {
-        let command = format!("harness-lint --fix --base {}", git.short_id(start));
-        finding.help = loaded
-            .policy
-            .scanner(true)
-            .mask(&format!("{} This is already committed; `{command}` can restore it.", finding.help));
+
+    fn set_activity(&mut self, activity: Activity) {
+        let head = self.workspace.git.as_ref().and_then(|git| git.head().ok()?);
+        let session = self.store.notes.sessions.get(&self.id);
+        session.turn_start = match activity {
+            Activity::BetweenTurns => None,
+            _ => session.turn_start.take().or(head.map(|head| head.to_string())),
+        };
+        (session.activity, session.last_event) = (activity, Timestamp::now().as_second());
     }
-    Ok(findings)
-}
 
-/// Adds each of `more` that is about another rule or file than those in `findings`.
-fn add_unlike(findings: &mut Vec<Finding>, more: Vec<Finding>) {
-    let known: foldhash::HashSet<(&str, RepoPath)> =
-        findings.iter().map(|finding| (finding.rule.name, finding.path.clone())).collect();
-    findings.extend(more.into_iter().filter(|finding| !known.contains(&(finding.rule.name, finding.path.clone()))));
-}
-
-/// The findings that are this session's doing: new since the last commit or this turn's start, and not inherited.
-fn own_findings(workspace: &Workspace, session: Option<&Session>) -> Result<Vec<Finding>> {
-    let mut findings = workspace.load_working_tree()?.check(Findings::New).findings;
-    if let Some(session) = session {
-        add_unlike(&mut findings, committed_harm(workspace, session)?);
-        let inherited = session.recall(List::Inherited);
-        findings.retain(|finding| !inherited.contains(&finding.fingerprint));
+    fn end_turn(&mut self) {
+        self.set_activity(Activity::BetweenTurns);
     }
-    Ok(findings)
-}
 
-pub(super) fn after_tool(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
-    let session = Session::open(workspace, &call.session).ok();
-    let (mut own, mut findings) = (own_findings(workspace, session.as_ref())?, Vec::new());
-    if let Some(session) = &session {
-        let reported = session.recall(List::Reported);
-        session.remember(List::Reported, own.iter().map(|finding| finding.fingerprint))?;
-        own.retain(|finding| !reported.contains(&finding.fingerprint));
-        if call.may_write_anything {
-            findings = losses_since(CopySet::BeforeCommand, workspace, session)?;
-            session.clear(CopySet::BeforeCommand);
+    /// The findings that this session answers for, and what there is to say about entries that were archived.
+    fn look(&mut self) -> Result<(Observed<'a>, Vec<Finding>, String)> {
+        let (mut observed, mut findings) = self.observe()?;
+        let logs = logs_to_archive(&observed.loaded, &findings);
+        let mut saved = Vec::new();
+        if !logs.is_empty() && !self.store.notes.sessions.at_work().is_empty() {
+            let (transaction, view) = (self.workspace.begin()?, View::since_head(self.workspace, Tree::Disk)?);
+            let save =
+                |path| archive_all_losses(&transaction, (&observed.review.layers, &view), &Request::default(), path);
+            // What cannot be archived stays an error.
+            saved.extend(logs.iter().filter_map(|path| save(path).ok()));
+            (observed, findings) = self.observe()?;
         }
+        self.store.notes.sessions.charge(&findings);
+        findings.retain(|finding| self.store.notes.sessions.answers_for(&self.id, finding));
+        let committed = self.committed_harm(&findings)?;
+        Ok((observed, findings.into_iter().chain(committed).collect(), output::actions(&saved)))
     }
-    add_unlike(&mut findings, own);
-    Ok((!findings.is_empty()).then(|| {
-        Reply::Inform(bounded(format!("harness-lint found new problems in the state files:\n{}", for_agent(&findings))))
-    }))
+
+    fn observe(&mut self) -> Result<(Observed<'a>, Vec<Finding>)> {
+        let mut observed = Observed::under(&mut self.store, self.workspace, &Request::default())?;
+        observed.loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
+        let findings = observed.check(Findings::New).findings;
+        Ok((observed, findings))
+    }
+
+    /// What this turn's commits lost or leaked, which a check against HEAD no longer sees, unless it is `known`.
+    fn committed_harm(&mut self, known: &[Finding]) -> Result<Vec<Finding>> {
+        let start = self.store.notes.sessions.get(&self.id).turn_start.as_deref().and_then(|id| id.parse().ok());
+        let Some((git, start)) = self.workspace.git.as_ref().zip(start) else { return Ok(Vec::new()) };
+        if git.head()?.is_none_or(|head| head == start || git.merge_base(head, start) != Some(start)) {
+            return Ok(Vec::new());
+        }
+        let mut loaded = self.workspace.load(&View::new(git, Tree::Disk, vec![start]), &Request::default())?;
+        loaded.policy = loaded.policy.restricted_to(Group::is_harm);
+        loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
+        let mut findings = loaded.check(Findings::New).findings;
+        let known: foldhash::HashSet<(&str, &RepoPath)> = known.iter().map(|it| (it.rule.name, &it.path)).collect();
+        // What is not committed has been charged to someone already.
+        let is_committed = |path: &RepoPath| git.differs_from_head(start, path);
+        findings.retain(|finding| !known.contains(&(finding.rule.name, &finding.path)) && is_committed(&finding.path));
+        for finding in findings.iter_mut().filter(|it| it.rule.group != Group::Credential) {
+            if finding.fix.take().is_some() {
+                let command = format!("harness-lint --fix --base {}", git.short_id(start));
+                let help = format!("This is already committed; `{command}` can restore it. {}", finding.help);
+                finding.help = loaded.policy.scanner(true).mask(&help);
+            }
+        }
+        Ok(findings)
+    }
+
+    fn start(&mut self, observed: &Observed, findings: &[Finding]) -> Option<Reply> {
+        let session = self.store.notes.sessions.get(&self.id);
+        // The brief lists them.
+        session.told = findings.iter().map(|finding| finding.fingerprint).collect();
+        let mut brief = Brief::of(self.workspace, observed);
+        if self.call.opening == Opening::Fresh {
+            session.inherited = session.told.clone();
+        }
+        brief.asks_to_wait &= self.call.opening == Opening::Fresh && !is_unattended();
+        let text = format!("harness-lint read this project's state files. They say:\n\n{brief}");
+        (brief.has_news() && !self.workspace.is_agents_memory).then(|| Reply::Inform(bounded(text)))
+    }
+
+    fn before_tool(&mut self, observed: &Observed) -> Result<Option<Reply>> {
+        let annotate = |file: &mut _| self.store.notes.annotate(file, std::slice::from_ref(&self.id));
+        let objection = guard::objection(self.workspace, &observed.loaded, &self.call.tool.proposals, &annotate)?;
+        self.set_activity(if objection.is_some() { Activity::BetweenTools } else { self.tool_activity() });
+        Ok(objection.map(Reply::Refuse))
+    }
+
+    fn after_tool(&mut self, mut findings: Vec<Finding>, remarks: &str) -> Option<Reply> {
+        self.set_activity(Activity::BetweenTools);
+        let all = findings.iter().map(|finding| finding.fingerprint).collect();
+        let told = std::mem::replace(&mut self.store.notes.sessions.get(&self.id).told, all);
+        findings.retain(|finding| !told.contains(&finding.fingerprint));
+        match (&findings[..], remarks) {
+            ([], "") => None,
+            ([], _) => Some(format!("harness-lint archived what this work dropped. {remarks}")),
+            _ => Some(format!("harness-lint found new problems in the state files:\n{}", report(&findings))),
+        }
+        .map(|text| Reply::Inform(bounded(text)))
+    }
+
+    fn turn_end(&mut self, mut findings: Vec<Finding>) -> Option<Reply> {
+        self.end_turn();
+        findings.retain(|finding| finding.severity == Severity::Error && self.call.may_hold);
+        let text =
+            format!("This work left errors in the state files. Mend them before you finish:\n{}", report(&findings));
+        (!findings.is_empty()).then(|| Reply::Refuse(bounded(text)))
+    }
+
+    /// Nothing, if another installation has just given this reply. A call without an id may be a second try.
+    fn unless_echo(&mut self, reply: Option<Reply>, since_last_event: i64) -> Option<Reply> {
+        let Call { moment, opening, tool, .. } = self.call;
+        let exchange = reply.as_ref().filter(|_| *moment != Moment::BeforeTool || tool.id.is_some());
+        let exchange = exchange.map(|it| digest(format!("{moment:?}{opening:?}{:?}{}", tool.id, it.text()).as_bytes()));
+        let session = self.store.notes.sessions.get(&self.id);
+        let is_echo = exchange.is_some() && exchange == session.last_exchange && since_last_event <= ECHO_SECONDS;
+        (session.last_exchange, session.last_event) = (exchange, Timestamp::now().as_second());
+        reply.filter(|_| !is_echo)
+    }
 }
 
-pub(super) fn turn_end(workspace: &Workspace, call: &Call) -> Result<Option<Reply>> {
-    let session = Session::open(workspace, &call.session).ok();
-    let mut errors = session
-        .as_ref()
-        .map(|session| losses_since(CopySet::Rescued, workspace, session))
-        .transpose()?
-        .unwrap_or_default();
-    add_unlike(&mut errors, own_findings(workspace, session.as_ref())?);
-    session.inspect(Session::end_turn);
-    errors.retain(|finding| finding.severity == Severity::Error);
-    Ok((!errors.is_empty()).then(|| {
-        Reply::Refuse(bounded(format!(
-            "This work left errors in the state files. Mend them before you finish:\n{}",
-            for_agent(&errors)
-        )))
-    }))
+/// An agent that writes lost text again from memory gets it wrong, so it is sent to the fix first.
+fn report(findings: &[Finding]) -> String {
+    let can_restore = |it: &Finding| it.rule.group.is_loss() && it.fix_safety() == Some(Safety::Safe);
+    let advice = "\nThe lost text is saved. `harness-lint --fix` puts it back, and keeps what is new.";
+    for_agent(findings) + if findings.iter().any(can_restore) { advice } else { "" }
+}
+
+/// Whether nobody is there to answer: in CI, or under `claude -p` or its SDK.
+fn is_unattended() -> bool {
+    crate::snapshots::is_in_ci() || std::env::var("CLAUDE_CODE_ENTRYPOINT").is_ok_and(|way| way.starts_with("sdk"))
 }

@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::output::actions;
-use crate::path::RepoPath;
-use crate::workflow::archive::archive_losses;
-use crate::workspace::{Request, Tree, View, Workspace};
+use crate::snapshots::Observed;
+use crate::workflow::archive::archive_all_losses;
+use crate::workspace::{Request, Tree, View};
 
 pub(super) fn run(files: &[PathBuf], base: Option<&str>) -> Result<String> {
-    let workspace = Workspace::here()?;
-    let transaction = workspace.begin()?;
-    let named: Vec<RepoPath> = files.iter().map(|file| workspace.require_inside(file)).collect::<Result<_>>()?;
+    let (workspace, named) = super::check::open(files)?;
+    let request = Request { remembered: named.clone(), named, ..Request::default() };
     let view = match base {
         Some(revision) => View::since(&workspace, Tree::Disk, revision)?,
         None => View::since_head(&workspace, Tree::Disk)?,
     };
-    let loaded = workspace.load(&view, &Request { named: named.clone(), ..Request::default() })?;
-    let done: Vec<_> = named.iter().map(|path| archive_losses(&transaction, &loaded, path)).collect::<Result<_>>()?;
-    Ok(actions(&done))
+    let layers = Observed::now(&workspace, &request)?.review.layers;
+    let transaction = workspace.begin()?;
+    let save = |path| archive_all_losses(&transaction, (&layers, &view), &request, path);
+    Ok(actions(&request.named.iter().map(save).collect::<Result<Vec<_>>>()?))
 }

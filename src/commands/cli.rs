@@ -39,12 +39,18 @@ pub(super) enum Command {
         options: CheckOptions,
     },
     /// List every commit that lost entries or leaked a secret
-    Audit {
-        /// A revision or a range, such as main..HEAD
-        #[arg(default_value = "HEAD")]
-        range: String,
-        #[command(flatten)]
-        report: ReportOptions,
+    Audit(AuditOptions),
+    /// Put a log's lost entries back beside the new ones, or bring back a deleted or emptied file
+    Restore {
+        file: PathBuf,
+        /// Show the file's versions, from git and the snapshots
+        #[arg(long, conflicts_with = "version")]
+        list: bool,
+        /// Restore from this version: an id that --list shows, or a git revision
+        #[arg(long, value_name = "ID")]
+        version: Option<String>,
+        #[arg(long, default_value = "human", requires = "list")]
+        format: ListFormat,
     },
     /// Show which files are watched, which are not, and which hooks are installed
     Status {
@@ -170,6 +176,21 @@ pub(super) struct ReportOptions {
 }
 
 #[derive(Args)]
+pub(super) struct AuditOptions {
+    /// A revision or a range, such as main..HEAD
+    #[arg(default_value = "HEAD")]
+    pub range: String,
+    /// Bring back the entries that are still lost
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix, put them into each log's archive, with old wordings and what a reset dropped
+    #[arg(long, requires = "fix")]
+    pub to_archive: bool,
+    #[command(flatten)]
+    pub report: ReportOptions,
+}
+
+#[derive(Args)]
 pub(super) struct Install {
     #[command(flatten)]
     pub targets: Targets,
@@ -198,6 +219,9 @@ pub(super) struct Targets {
     /// This agent's hooks; may be repeated
     #[arg(long = "agent", value_name = "NAME", value_parser = agent::parser())]
     pub agents: Vec<Agent>,
+    /// In your own settings, for every repository, instead of the project's
+    #[arg(long, conflicts_with = "git")]
+    pub user: bool,
 }
 
 #[derive(Subcommand)]

@@ -17,11 +17,12 @@ use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, Parser};
 use miette::{GraphicalReportHandler, GraphicalTheme, ThemeCharacters};
 
+use crate::agents::settings::Owner;
 use crate::error::{Error, Result};
 use crate::output::{self, actions, json, print, recovery, reference};
 use crate::recover::{self, Draft};
 use crate::secrets::Scanner;
-use crate::workflow::{self, brief::Brief, status::Status};
+use crate::workflow::{self, brief::Brief, restore, status::Status};
 use crate::workspace::Workspace;
 use cli::{CheckOptions, Cli, Command, ListFormat};
 
@@ -106,13 +107,23 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
     }
     let text = match command {
         Command::Check { paths, options } => return check::run(&paths, &options),
-        Command::Audit { range, report } => return audit::run(&range, &report),
+        Command::Audit(options) => return audit::run(&options),
+        Command::Restore { file, list, version, format } => {
+            let (workspace, named) = check::open(&[file])?;
+            match (list, format) {
+                (true, ListFormat::Human) => output::versions::render(&restore::list(&workspace, &named[0])?),
+                (true, ListFormat::Json) => json::pretty(&restore::list(&workspace, &named[0])?) + "\n",
+                (false, _) => actions(&restore::restore(&workspace, &named[0], version.as_deref())?),
+            }
+        }
         Command::Hook(hook) => return hook::run(hook),
         Command::MergeDriver(files) => return merge_driver::run(&files),
         Command::GithubAction => return action::run(),
         Command::Mcp => return crate::mcp::serve().map(|()| Verdict::Pass),
         Command::Status { format } => {
-            let status = Status::gather(&Workspace::here()?)?;
+            let workspace = Workspace::here()?;
+            let has_hooks = |agent: &_| Owner::Project(&workspace).has_hooks(agent) || Owner::User.has_hooks(agent);
+            let status = Status::gather(&workspace, has_hooks)?;
             match format {
                 ListFormat::Human => output::status::render(&status).to_string(),
                 ListFormat::Json => json::pretty(&status) + "\n",
@@ -127,8 +138,8 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
             clap_complete::generate(shell, &mut Cli::command(), "harness-lint", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
-        Command::Install(options) => setup::install(&Workspace::here()?.begin()?, options)?,
-        Command::Uninstall(options) => setup::uninstall(&Workspace::here()?.begin()?, options)?,
+        Command::Install(options) => setup::install(&Workspace::here()?, options)?,
+        Command::Uninstall(options) => setup::uninstall(&Workspace::here()?, options)?,
         Command::Init { convention, agents } => setup::init(&Workspace::here()?.begin()?, convention, &agents)?,
         Command::Checkpoint(update) => actions(&workflow::bridge::checkpoint(&Workspace::here()?.begin()?, &update)?),
         Command::Resume { format: ListFormat::Human } => Brief::gather(&Workspace::here()?)?.to_string(),

@@ -1,35 +1,45 @@
 //! `install`, `uninstall` and `init`.
 
 use super::agent::Agent;
-use super::cli::{Convention, Install, Uninstall};
-use crate::agents::settings;
-use crate::error::Result;
+use super::cli::{Convention, Install, Targets, Uninstall};
+use crate::agents::settings::Owner;
+use crate::error::{Error, Result};
 use crate::workflow::bridge::{self, Existing, Uncommitted, Update};
 use crate::workflow::prompts::Prompt;
 use crate::workflow::{git_hooks, instructions, scaffold, vault};
-use crate::workspace::Transaction;
+use crate::workspace::{Transaction, Workspace};
 use crate::{output, profiles};
 
-pub(super) fn install(transaction: &Transaction, Install { targets, mcp }: Install) -> Result<String> {
+impl Targets {
+    fn owner<'a>(&self, workspace: &'a Workspace) -> Owner<'a> {
+        if self.user { Owner::User } else { Owner::Project(workspace) }
+    }
+}
+
+pub(super) fn install(workspace: &Workspace, Install { targets, mcp }: Install) -> Result<String> {
+    if targets.user && targets.agents.is_empty() {
+        return Err(Error::new("`--user` installs an agent's hooks")
+            .help(format!("Add `--agent NAME`: {}.", profiles::names())));
+    }
     let mut actions =
-        if targets.git || targets.agents.is_empty() { git_hooks::install(transaction)? } else { Vec::new() };
-    for agent in targets.agents {
-        actions.push(settings::install_hooks(transaction, agent)?);
-        actions.extend(mcp.then(|| settings::register_server(transaction, agent)).transpose()?);
+        if targets.git || targets.agents.is_empty() { git_hooks::install(&workspace.begin()?)? } else { Vec::new() };
+    for agent in &targets.agents {
+        actions.push(targets.owner(workspace).install_hooks(agent)?);
+        actions.extend(mcp.then(|| targets.owner(workspace).register_server(agent)).transpose()?);
     }
     let warning = "Hooks look for `harness-lint` on PATH, and it is not there now. Add it before you commit.\n";
     Ok(output::actions(&actions) + if git_hooks::is_on_path() { "" } else { warning })
 }
 
-pub(super) fn uninstall(transaction: &Transaction, Uninstall { targets, bridge, force }: Uninstall) -> Result<String> {
+pub(super) fn uninstall(workspace: &Workspace, Uninstall { targets, bridge, force }: Uninstall) -> Result<String> {
     let is_bare = !targets.git && targets.agents.is_empty() && !bridge;
     let uncommitted = if force { Uncommitted::Delete } else { Uncommitted::Refuse };
-    let mut actions = if bridge { bridge::remove(transaction, uncommitted)? } else { Vec::new() };
-    if targets.git || (is_bare && transaction.git.is_some()) {
-        actions.extend(git_hooks::uninstall(transaction)?);
+    let mut actions = if bridge { bridge::remove(&workspace.begin()?, uncommitted)? } else { Vec::new() };
+    if targets.git || (is_bare && !targets.user && workspace.git.is_some()) {
+        actions.extend(git_hooks::uninstall(&workspace.begin()?)?);
     }
     for agent in if is_bare { profiles::ALL } else { &targets.agents } {
-        actions.extend(settings::uninstall(transaction, agent)?);
+        actions.extend(targets.owner(workspace).uninstall(agent)?);
     }
     Ok(if actions.is_empty() { "Nothing was installed.\n".to_owned() } else { output::actions(&actions) })
 }

@@ -41,6 +41,23 @@ pub(crate) struct Config {
     /// What the commit hook and the guard do with a change that drops or rewords entries.
     #[serde(rename = "on-loss")]
     pub(super) on_loss: OnLoss,
+    /// Whether versions that git does not have are kept in a local store. By default they are.
+    #[schemars(with = "bool")]
+    pub(super) snapshots: Option<bool>,
+    pub resume: Resume,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Resume {
+    /// Whether the brief asks an agent that picks up a bridge or handoff to wait for the user.
+    pub confirm: bool,
+}
+
+impl Default for Resume {
+    fn default() -> Self {
+        Self { confirm: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -41,6 +41,10 @@ impl Selection {
         };
         Ok(Self { select: expand(select)?, ignore: expand(ignore)? })
     }
+
+    pub fn includes(&self, rule: &Rule) -> bool {
+        !self.ignore.contains(&rule.name) && (self.select.is_empty() || self.select.contains(&rule.name))
+    }
 }
 
 #[derive(Clone)]
@@ -48,6 +52,8 @@ pub(crate) struct Policy {
     pub now: Arc<Config>,
     /// The base's config, if the change edits it.
     pub before: Option<Arc<Config>>,
+    /// Whether git knows the config, so that a change can be seen to add to it.
+    pub is_committed: bool,
     pub selection: Selection,
     /// The config as a file, for findings about it.
     pub file: File,
@@ -69,9 +75,11 @@ fn scanner(configs: &[&Config]) -> Arc<Scanner> {
 
 impl Policy {
     pub fn new(path: &RepoPath, now: Config, before: Option<Config>) -> Self {
+        let is_committed = before.is_some();
         let before = before.filter(|before| !same_text(&before.text, &now.text, Strictness::Lines));
         let plain = scanner(&[&now]);
         Self {
+            is_committed,
             selection: Selection::default(),
             file: File::new(
                 path,
@@ -90,6 +98,17 @@ impl Policy {
     /// Honours the resets that an earlier commit recorded, by changing its config from `before` to `now`.
     pub fn with_allows_added_by(&self, now: &Config, before: &Config) -> Self {
         Self { new_allows: added_allows(now, before), ..self.clone() }
+    }
+
+    /// Honours every `allow` entry, as if this change added it.
+    pub fn with_all_allows(self) -> Self {
+        Self { new_allows: self.now.allow.clone(), ..self }
+    }
+
+    /// Without the rules about the config itself.
+    pub fn for_files_only(mut self) -> Self {
+        self.file.scope = Scope::Context;
+        self
     }
 
     pub fn selecting(self, selection: Selection) -> Self {
@@ -113,15 +132,20 @@ impl Policy {
     }
 
     pub fn severity(&self, rule: &Rule, file: &File) -> Severity {
-        let Selection { select, ignore } = &self.selection;
-        let is_in_scope = file.scope == Scope::Full || (file.scope == Scope::Protected && rule.group.is_protected());
-        if !is_in_scope || ignore.contains(&rule.name) || !(select.is_empty() || select.contains(&rule.name)) {
+        let is_in_scope = match file.scope {
+            Scope::Full => true,
+            Scope::Protected => rule.group.is_protected(),
+            Scope::History => rule.group.is_history(),
+            Scope::Losses => rule.group.is_loss(),
+            Scope::Context => false,
+        };
+        if !is_in_scope || !self.selection.includes(rule) {
             return Severity::Off;
         }
         let holds_over = rule.group.is_protected() && (!file.past.parents.is_empty() || std::ptr::eq(file, &self.file));
         let earlier = self.before.as_ref().filter(|_| holds_over).map(|before| before.severity(rule, Some(&file.path)));
         match self.now.severity(rule, Some(&file.path)).max(earlier.unwrap_or(Severity::Off)) {
-            Severity::Off if !select.is_empty() => rule.severity.max(Severity::Warning),
+            Severity::Off if !self.selection.select.is_empty() => rule.severity.max(Severity::Warning),
             severity => severity,
         }
     }
@@ -129,6 +153,11 @@ impl Policy {
     /// Whether hooks archive what a change loses. A change cannot ask for that itself.
     pub fn archives_losses(&self) -> bool {
         std::iter::once(&self.now).chain(&self.before).all(|config| config.on_loss == OnLoss::Archive)
+    }
+
+    /// A change cannot switch them off for itself.
+    pub fn keeps_snapshots(&self) -> bool {
+        std::iter::once(&self.now).chain(&self.before).any(|config| config.snapshots != Some(false))
     }
 
     /// The reason for which the config's `allow` list silences this finding.
@@ -140,6 +169,12 @@ impl Policy {
                 && entry.task.as_deref().is_none_or(|id| Some(id) == task)
         };
         entries.iter().find(covers).map(|entry| entry.reason.as_str())
+    }
+
+    /// The reasons that the config gives for `rule` at `path`, whenever they were added.
+    pub fn reasons_for<'a>(&'a self, rule: &'a Rule, path: &'a RepoPath) -> impl Iterator<Item = &'a str> {
+        let entries = self.now.allow.iter().filter(|entry| entry.rule.0 == rule.name && entry.path.matches(path));
+        entries.map(|entry| entry.reason.as_str())
     }
 
     /// The protected rules for which this change adds an `allow` entry.
@@ -181,6 +216,9 @@ impl Policy {
         }
         if now.on_loss == OnLoss::Archive && before.on_loss == OnLoss::Block && !known.is_empty() {
             add("on-loss", "sets `on-loss` to archive".to_owned());
+        }
+        if now.snapshots == Some(false) && before.snapshots != Some(false) && !files.is_empty() {
+            add("snapshots", "switches the snapshots off".to_owned());
         }
         if now.secrets.allow.iter().any(|pattern| !before.secrets.allow.contains(pattern)) {
             add("secrets", "allows more secrets".to_owned());

@@ -60,6 +60,11 @@ impl Class {
         self.role() == Role::Log
     }
 
+    /// Whether it is a log, or holds one as a bridge does.
+    pub fn has_entries(&self) -> bool {
+        self.is_log() || self.format == Format::Bridge
+    }
+
     /// Whether it is a log whose entries can move to an archive beside it.
     pub fn can_be_archived(&self) -> bool {
         self.is_log() && !self.is_archive && matches!(self.format, Format::Text | Format::JsonLines)

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::raised::{Allowed, Raised};
+use super::raised::{Raised, Resolution, Resolved};
 use super::suppress::Allowances;
 use crate::config::Policy;
 use crate::convention::{Entries, Format};
@@ -23,11 +23,11 @@ struct Run<'a> {
     policy: &'a Policy,
     raised: Vec<Raised<'a>>,
     skipped: Vec<Skipped>,
-    allowed: Vec<Allowed>,
+    resolved: Vec<Resolved>,
 }
 
-pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>, Vec<Allowed>) {
-    let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new(), allowed: Vec::new() };
+pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Raised<'a>>, Vec<Skipped>, Vec<Resolved>) {
+    let mut run = Run { policy, raised: Vec::new(), skipped: Vec::new(), resolved: Vec::new() };
     let nothing = Document::new(Source::default(), policy.scanner(true));
     let survey = Survey::of(project);
     let mut vaults: HashMap<&RepoPath, Vault> = HashMap::default();
@@ -47,7 +47,7 @@ pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Rai
             run.call(rule, &policy.file, &mut Allowances::default(), |report| check(&loosenings, report));
         }
     }
-    (run.raised, run.skipped, run.allowed)
+    (run.raised, run.skipped, run.resolved)
 }
 
 impl<'a> Run<'a> {
@@ -167,10 +167,11 @@ impl<'a> Run<'a> {
             let in_config = self.policy.allowance(rule, &file.path, diagnostic.task.as_deref());
             if allowances.silences(rule, diagnostic.span) || in_config.is_some() {
                 let reason = allowances.reason_for(rule).or(in_config).filter(|_| rule.group == Group::Loss);
-                self.allowed.extend(reason.map(|reason| Allowed {
+                self.resolved.extend(reason.map(|reason| Resolved {
                     rule: rule.name,
                     path: file.path.clone(),
-                    status: "allowed",
+                    status: Resolution::Allowed,
+                    commit: None,
                     entries: diagnostic.entries_lost,
                     reason: self.policy.scanner(true).mask(reason).shortened(200),
                 }));

@@ -30,6 +30,8 @@ pub(crate) struct Finding {
     /// Stays the same when lines move, and differs between the findings of a run.
     pub fingerprint: u64,
     pub entries_lost: usize,
+    /// The positions, in the related version, of the entries that it is about.
+    pub entries: Vec<usize>,
     pub is_syntax: bool,
     pub blame: Option<Box<Blame>>,
 }
@@ -129,6 +131,7 @@ pub(super) fn locate(mut raised: Vec<Raised>) -> Vec<Finding> {
                 }),
                 fingerprint: stable_hash(&[&key.to_string(), &occurrence.to_string()]),
                 entries_lost: diagnostic.entries_lost,
+                entries: diagnostic.entries.clone(),
                 is_syntax: diagnostic.is_syntax,
                 blame: None,
             });

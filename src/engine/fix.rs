@@ -42,6 +42,24 @@ pub(crate) struct Repairs {
     pub abandoned: Vec<Skipped>,
 }
 
+impl Repairs {
+    /// Adds repairs that were made to the result of these.
+    pub fn follow_with(&mut self, later: Self) {
+        let known: HashMap<RepoPath, usize> = self.files.iter().map(|it| it.path.clone()).zip(0..).collect();
+        for repair in later.files {
+            let Some(first) = known.get(&repair.path).map(|at| &mut self.files[*at]) else {
+                self.files.push(repair);
+                continue;
+            };
+            first.after = repair.after;
+            first.earlier.extend(repair.earlier);
+            first.titles.extend(repair.titles);
+        }
+        self.files.sort_by_key(|repair| repair.copy_of.is_none());
+        self.abandoned.extend(later.abandoned);
+    }
+}
+
 /// Repairs the files of `project` that `may_edit` accepts, with fixes up to `allowed`.
 pub(crate) fn fix(
     project: &mut Project,

@@ -18,8 +18,8 @@ use crate::path::RepoPath;
 use crate::project::{File, Past, Project, Scope};
 pub(crate) use finding::{Blame, Excerpt, Finding};
 pub(crate) use fix::{Repair, Repairs, fix};
-pub(crate) use raised::Allowed;
 use raised::Raised;
+pub(crate) use raised::{Resolution, Resolved};
 pub(crate) use renames::follow_renames;
 
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ pub(crate) struct Outcome {
     /// By path, then by position.
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
-    pub allowed: Vec<Allowed>,
+    pub resolved: Vec<Resolved>,
     /// How many findings were left out because the base had them too.
     pub old_findings: usize,
 }
@@ -52,7 +52,7 @@ pub(crate) enum Findings {
 }
 
 pub(crate) fn check(project: &Project, policy: &Policy, findings: Findings) -> Outcome {
-    let (mut raised, skipped, allowed) = dispatch::diagnose(project, policy);
+    let (mut raised, skipped, resolved) = dispatch::diagnose(project, policy);
     let total = raised.len();
     if findings == Findings::New && total > 0 {
         drop_old(&mut raised, project, policy);
@@ -63,7 +63,7 @@ pub(crate) fn check(project: &Project, policy: &Policy, findings: Findings) -> O
         .filter(|file| file.scope != Scope::Context)
         .map(|file| (file.path.clone(), file.class.clone()))
         .collect();
-    Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped, allowed }
+    Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped, resolved }
 }
 
 /// Lints each parent as if it were the present, and drops what was found there, matched by content.

@@ -101,6 +101,7 @@ impl<'a> LogChange<'a> {
             change.comparisons.push(comparison);
         }
         change.count_each_loss_once();
+        change.excuse_drafts();
         let by_convention = || {
             let has_queue = || project.beside(file).iter().any(|other| other.class.is_queue());
             Some(change.now.policy.order).filter(|usual| *usual == Direction::NewestFirst && has_queue())

@@ -229,7 +229,7 @@ impl<'a> Matcher<'a> {
 
     fn sought(&self, at: usize, numbers: Numbers) -> SoughtEntry<'a> {
         let text = self.old.content(at);
-        // A secret may be replaced by anything, and so may a word that could not be decoded.
+        // A secret may be replaced by anything, and so may its mark in a snapshot, and a word that could not be decoded.
         let mut open: Vec<Span> = self.old.document.scanner().scan(text).iter().map(|secret| secret.span).collect();
         if self.old.document.source.defect.is_some() {
             let undecoded = text.split_whitespace().filter(|word| word.contains(char::REPLACEMENT_CHARACTER));
@@ -241,6 +241,7 @@ impl<'a> Matcher<'a> {
         let unwritten = text.lines().filter(|line| line.contains("???")).flat_map(|line| line.matches('?'));
         open.extend(
             debris::stray_lines(text)
+                .chain(text.matches(crate::secrets::MARK).map(|mark| Span::of(mark, text)))
                 .chain(unwritten.map(|mark| Span::of(mark, text)))
                 .chain(lead_in::trailing_anchors(text))
                 .chain(garbled.map(|word| Span::of(word, text))),

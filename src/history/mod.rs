@@ -3,6 +3,7 @@
 mod amendments;
 mod change;
 mod compare;
+mod drafts;
 mod index;
 mod lifecycle;
 pub(crate) mod merge;
@@ -16,6 +17,7 @@ mod upkeep;
 
 pub(crate) use change::{Amendment, Comparison, LogChange};
 pub(crate) use compare::{Fate, Numbers, compare, growth, is_kept_in};
+pub(crate) use drafts::drafts_after;
 pub(crate) use lifecycle::Reset;
 pub(crate) use restore::wiped_sections;
 pub(crate) use upkeep::Upkeep;

@@ -39,7 +39,7 @@ pub(super) struct Init {
     pub plan: Option<String>,
     /// What to do first, naming files, functions or commands
     pub next_action: Option<String>,
-    /// The id of the agent that keeps the bridge
+    /// The id of the agent that keeps the bridge. Defaults to the client's name
     pub generated_by: Option<String>,
     pub cadence: Option<Cadence>,
     /// Add standing instructions for this agent
@@ -83,6 +83,27 @@ pub(super) struct Lint {
 pub(super) struct Explain {
     /// A rule's name
     pub rule: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Restore {
+    /// The file
+    pub path: String,
+    /// Only list its versions
+    #[serde(default)]
+    pub list: bool,
+    /// An id from that list, or a git revision
+    pub version: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct AppendEntry {
+    /// The log
+    pub path: String,
+    /// What the entry is about, on one line, without a date or number
+    pub title: Option<String>,
+    /// Its text, in Markdown. For a table, one line for each further cell. For a JSON log, the record as an object
+    pub body: Option<String>,
 }
 
 /// One type for each argument, and no references or alternatives, since some clients take nothing more.

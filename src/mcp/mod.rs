@@ -10,13 +10,14 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
     GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
     PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents,
-    Role, ServerCapabilities, ServerConfig,
+    Role, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::error::{Context, Error, Result};
 use crate::workflow::prompts::Prompt;
+use tools::Access;
 
 type Answer<T> = std::result::Result<T, ErrorData>;
 
@@ -57,17 +58,23 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Answer<ListToolsResult> {
-        let listed = |tool: tools::Tool| rmcp::model::Tool::new(tool.name, tool.description, tool.schema);
+        // Without these hints, `codex exec` cancels the call.
+        let hints =
+            |access| ToolAnnotations::new().read_only(access == Access::Reads).destructive(false).open_world(false);
+        let listed = |tool: tools::Tool| {
+            rmcp::model::Tool::new(tool.name, tool.description, tool.schema).annotate(hints(tool.access))
+        };
         Ok(ListToolsResult::with_all_items(tools::all().into_iter().map(listed).collect()))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Answer<CallToolResponse> {
+        let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
         let arguments = request.arguments.unwrap_or_default();
-        let reply = std::panic::catch_unwind(|| tools::call(&request.name, arguments))
+        let reply = std::panic::catch_unwind(|| tools::call(client.as_deref(), &request.name, arguments))
             .unwrap_or_else(|_| Err(Error::new("internal error")));
         Ok(reply
             .map_or_else(

@@ -6,31 +6,43 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::arguments::{self, Explain, InFolder, Lint, Nothing};
+use super::arguments::{self, AppendEntry, Explain, InFolder, Lint, Nothing, Restore};
 use super::bridge;
 use super::reply::ToolOutput;
 use crate::diagnostic::{Safety, Severity};
-use crate::engine::{self, Findings};
+use crate::engine::Findings;
 use crate::error::{Context, Error, Result};
 use crate::output::{self, json, reference};
+use crate::path::RepoPath;
+use crate::snapshots::Observed;
 use crate::source::shorten;
+use crate::workflow::append::{NewEntry, append};
 use crate::workflow::brief::Brief;
 use crate::workflow::repair::{self, Repaired};
-use crate::workflow::vault;
-use crate::workspace::Workspace;
+use crate::workflow::{restore, vault};
+use crate::workspace::{Request, Tree, View, Workspace};
 
 const MOST_FINDINGS: usize = 50;
+
+/// No tool destroys anything, or reaches beyond the repository.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Reads,
+    Writes,
+}
 
 pub(super) struct Tool {
     pub name: &'static str,
     pub description: &'static str,
     pub schema: Map<String, Value>,
+    pub access: Access,
     run: Box<dyn Fn(Value) -> Result<String>>,
 }
 
 fn tool<Own: DeserializeOwned + JsonSchema + 'static>(
     name: &'static str,
     description: &'static str,
+    access: Access,
     work: fn(&Workspace, Own) -> Result<ToolOutput>,
 ) -> Tool {
     let run = move |arguments: Value| {
@@ -39,37 +51,56 @@ fn tool<Own: DeserializeOwned + JsonSchema + 'static>(
         let output = work(&workspace, own)?;
         Ok(output.into_text(workspace.present_policy(&Default::default()).unwrap_or_default().scanner(true)))
     };
-    Tool { name, description, schema: arguments::schema::<Own>(), run: Box::new(run) }
+    Tool { name, description, schema: arguments::schema::<Own>(), access, run: Box::new(run) }
 }
 
 pub(super) fn all() -> Vec<Tool> {
     vec![
-        tool("bridge_status", "Read the bridge, validate it, and compare it with git.", bridge::status),
-        tool("bridge_validate", "Check a bridge against its schema.", bridge::validate),
-        tool("bridge_init", "Start a bridge for a task. An existing one is left alone.", bridge::init),
+        tool("bridge_status", "Read the bridge, validate it, and compare it with git.", Access::Reads, bridge::status),
+        tool("bridge_validate", "Check a bridge against its schema.", Access::Reads, bridge::validate),
+        tool("bridge_init", "Start a bridge for a task. An existing one is left alone.", Access::Writes, bridge::init),
         tool(
             "bridge_checkpoint",
             "Append decisions and replace the sections given. Everything else stays.",
+            Access::Writes,
             bridge::checkpoint,
         ),
-        tool("bridge_produce", "The last checkpoint before a handoff.", bridge::produce),
-        tool("bridge_consume", "Brief a new session on where the work stands.", consume),
+        tool("bridge_produce", "The last checkpoint before a handoff.", Access::Writes, bridge::produce),
+        tool("bridge_consume", "Brief a new session on where the work stands.", Access::Reads, consume),
         tool(
             "bridge_recover",
             "Compare the bridge with a transcript, or rebuild it. Writes only with `write`.",
+            Access::Writes,
             bridge::recover,
         ),
-        tool("vault_init", "Create an LLM Wiki vault.", vault_init),
-        tool("vault_status", "Report a vault's layout, and the sources not yet ingested.", vault_status),
-        tool("lint", "Check every state file against the last commit.", lint),
-        tool("explain", "Say why a rule exists, with an example.", explain),
+        tool("vault_init", "Create an LLM Wiki vault.", Access::Writes, vault_init),
+        tool("vault_status", "Report a vault's layout, and the sources not yet ingested.", Access::Reads, vault_status),
+        tool("lint", "Check every state file against the last commit.", Access::Writes, lint),
+        tool("explain", "Say why a rule exists, with an example.", Access::Reads, explain),
+        tool(
+            "restore",
+            "Put a log's lost entries back beside the new ones, or bring back a deleted or emptied file.",
+            Access::Writes,
+            restore,
+        ),
+        tool(
+            "append_entry",
+            "Add an entry to a log, dated and placed as the log's others are. Safer than writing the file.",
+            Access::Writes,
+            append_entry,
+        ),
     ]
 }
 
-pub(super) fn call(name: &str, mut arguments: Map<String, Value>) -> Result<String> {
+/// `client` is the name that the agent gave of itself.
+pub(super) fn call(client: Option<&str>, name: &str, mut arguments: Map<String, Value>) -> Result<String> {
     let tool = all().into_iter().find(|tool| tool.name == name);
     let tool = tool.ok_or_else(|| Error::new(format!("there is no tool `{}`", shorten(name, 60))))?;
-    arguments.retain(|_, value| !value.is_null());
+    // Gemini CLI offers its model this argument on every tool, and passes it on.
+    arguments.retain(|key, value| !value.is_null() && key != "wait_for_previous");
+    if let Some(client) = client.filter(|client| !client.trim().is_empty() && name == "bridge_init") {
+        arguments.entry("generatedBy").or_insert(shorten(client, 60).into());
+    }
     tool.check(&arguments)?;
     (tool.run)(arguments.into())
 }
@@ -116,16 +147,35 @@ fn explain(_: &Workspace, Explain { rule }: Explain) -> Result<ToolOutput> {
     Ok(ToolOutput::Text(reference::explain(crate::rules::named(&rule).map_err(Error::new)?)))
 }
 
+/// A path is taken from the folder that the tool works in.
+fn locate(workspace: &Workspace, path: &str) -> Result<RepoPath> {
+    workspace.require_inside(&workspace.start.join(path))
+}
+
+fn restore(workspace: &Workspace, Restore { path, list, version }: Restore) -> Result<ToolOutput> {
+    let path = locate(workspace, &path)?;
+    match list {
+        true => ToolOutput::json(&restore::list(workspace, &path)?),
+        false => Ok(ToolOutput::Text(output::actions(&restore::restore(workspace, &path, version.as_deref())?))),
+    }
+}
+
+fn append_entry(workspace: &Workspace, AppendEntry { path, title, body }: AppendEntry) -> Result<ToolOutput> {
+    let entry = NewEntry { title: title.as_deref().unwrap_or_default(), body: body.as_deref().unwrap_or_default() };
+    Ok(ToolOutput::Text(output::actions(&[append(&workspace.begin()?, &locate(workspace, &path)?, &entry)?])))
+}
+
 fn lint(workspace: &Workspace, Lint { fix }: Lint) -> Result<ToolOutput> {
-    let mut repaired = Repaired::default();
+    let (request, mut repaired) = (Request::default(), Repaired::default());
     if fix {
+        let (layers, view) =
+            (Observed::now(workspace, &request)?.review.layers, View::since_head(workspace, Tree::Disk)?);
         let transaction = workspace.begin()?;
-        let loaded = workspace.load_working_tree()?;
         repaired =
-            repair::write(&transaction, engine::fix(&mut loaded.project(), &loaded.policy, Safety::Safe, |_| true));
+            repair::write(&transaction, repair::plan(workspace, (&layers, &view), &request, Safety::Safe, |_| true)?);
         output::repairs(&repaired)?;
     }
-    let mut outcome = workspace.load_working_tree()?.check(Findings::All);
+    let mut outcome = Observed::now(workspace, &request)?.check(Findings::All);
     let (errors, warnings) = (outcome.count(Severity::Error), outcome.count(Severity::Warning));
     outcome.skipped.extend(repaired.skipped);
     outcome.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));

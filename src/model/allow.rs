@@ -1,5 +1,6 @@
 //! `<!-- harness-lint: allow RULE: reason -->` comments.
 
+use crate::same::{Strictness, fingerprint};
 use crate::source::{Span, line_end};
 use crate::syntax::fence::in_code_span;
 
@@ -11,6 +12,13 @@ pub(crate) struct AllowComment<'a> {
     pub reason: &'a str,
     /// Its own line and the next.
     pub covers: Span,
+}
+
+impl AllowComment<'_> {
+    /// The same for the comment wherever it stands.
+    pub fn key(&self) -> u64 {
+        fingerprint(&format!("{} {}", self.rule, self.reason), Strictness::Words)
+    }
 }
 
 /// One item for each rule that a comment outside code names.

@@ -50,3 +50,16 @@ pub(crate) fn has_slot(line: &str) -> bool {
     };
     line.split('`').step_by(2).any(|prose| prose.contains("{{") || prose.split('[').skip(1).any(is_slot))
 }
+
+/// In a blank template, at least one line in this many has a slot.
+const SLOTS_ONE_IN: usize = 4;
+
+pub(crate) fn is_template(text: &str) -> bool {
+    let slots = statements(text).filter(|line| has_slot(line.text)).count();
+    slots > 1 && slots * SLOTS_ONE_IN >= statements(text).count()
+}
+
+/// Whether `now` is a stub of `before`, or its blank template.
+pub(crate) fn is_emptied_to(now: &str, before: &str) -> bool {
+    is_stub_of(size(now), size(before)) || (is_template(now) && !is_template(before))
+}

@@ -60,6 +60,7 @@ fn fix_titles(fixes: &[(Masked, usize)]) -> String {
 }
 
 fn line(action: &Action) -> String {
+    let more = |sentence: Option<&str>| sentence.map(|sentence| format!(" {sentence}")).unwrap_or_default();
     match action {
         Action::Created(path) => format!("Created {path}."),
         Action::Updated(path) => format!("Updated {path}."),
@@ -68,7 +69,7 @@ fn line(action: &Action) -> String {
         Action::KeptBridge(path) => {
             format!("Kept the existing {path}. `harness-lint init bridge --replace` starts the next task.")
         }
-        Action::CopiedAside(copy) => format!("The old bridge was not committed, so it was copied to {copy}."),
+        Action::CopiedAside(copy) => format!("The old text was not committed, so it was copied to {copy}."),
         Action::Archived { path, copy } => format!("Archived {path} as {copy}."),
         Action::AlreadyArchived { path, copy } => format!("{path} is already archived as {copy}."),
         Action::Rotated { archive, entries, was_redacted } => {
@@ -82,6 +83,16 @@ fn line(action: &Action) -> String {
         Action::ArchivedEntries { path, archive, entries, .. } => {
             format!("Saved {} of {path} in {archive}. Stage it too, even if git ignores it.", count(*entries, "entry"))
         }
+        Action::Restored { path, entries, redacted } => {
+            let what = if *entries == 0 { path.to_string() } else { format!("{} in {path}", count(*entries, "entry")) };
+            let places = redacted.iter().map(|line| format!("\n{path}:{line}: a secret comes back redacted."));
+            format!("Restored {what}.{}", places.collect::<String>())
+        }
+        Action::NothingToRestore { path, argument } => format!(
+            "Nothing is missing from {path}. `harness-lint restore {} --list` shows its versions.",
+            printable(argument)
+        ),
+        Action::Appended { path, line } => format!("Added the entry at {path}:{line}."),
         Action::NothingToRotate { path, entries } => {
             format!("{path} has {}; there is nothing to move.", count(*entries, "entry"))
         }
@@ -90,14 +101,15 @@ fn line(action: &Action) -> String {
         Action::AddedInstructions(path) => format!("Added the standing instructions to {path}."),
         Action::KeptInstructions(path) => format!("{path} already has the instructions."),
         Action::RemovedInstructions(path) => format!("Removed the standing instructions from {path}."),
-        Action::AddedAgentHooks(agent) => {
-            let approval = agent.hooks.approval.map(|approval| format!(" {approval}")).unwrap_or_default();
-            format!("Added the hooks to {}.{approval}", agent.hooks.file)
+        Action::AddedAgentHooks { file, approval } => {
+            format!("Added the hooks to {}.{}", printable(file), more(*approval))
         }
-        Action::KeptAgentHooks(agent) => format!("{} already has the hooks.", agent.hooks.file),
-        Action::RemovedAgentHooks(agent) => format!("Removed the hooks from {}.", agent.hooks.file),
-        Action::RegisteredServer(agent) => format!("The MCP server is registered in {}.", agent.mcp_file),
-        Action::RemovedServer(agent) => format!("Removed the MCP server from {}.", agent.mcp_file),
+        Action::KeptAgentHooks { file } => format!("{} already has the hooks.", printable(file)),
+        Action::RemovedAgentHooks { file } => format!("Removed the hooks from {}.", printable(file)),
+        Action::RegisteredServer { file, approval } => {
+            format!("The MCP server is registered in {}.{}", printable(file), more(*approval))
+        }
+        Action::RemovedServer { file } => format!("Removed the MCP server from {}.", printable(file)),
         Action::InstalledGitHooks { folder } => {
             format!("Installed the pre-commit, pre-merge-commit and pre-push hooks in {}.", printable(folder))
         }

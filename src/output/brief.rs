@@ -59,6 +59,9 @@ impl Display for Brief {
                 "There is nothing to resume: no state files were found. `harness-lint init --help` shows how to start."
             );
         }
+        if !self.has_news() {
+            return writeln!(formatter, "The state files hold no entry, task or handoff to resume from.");
+        }
         if let Some(bridge) = &self.bridge {
             writeln!(formatter, "Task: {} ({}, updated {})", bridge.title, bridge.path, bridge.last_updated)?;
             item(formatter, "Goal", &bridge.goal)?;
@@ -89,6 +92,9 @@ impl Display for Brief {
             &format!("Open findings ({}, {})", count(self.errors, "error"), count(self.warnings, "warning")),
             for_agent(&self.findings),
         )?;
+        if !self.asks_to_wait {
+            return Ok(());
+        }
         writeln!(
             formatter,
             "\nBefore changing anything, restate the goal and the next step in your own words, \

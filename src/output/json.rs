@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::convention::{Kind, Role};
 use crate::diagnostic::{Safety, Severity, Skipped};
-use crate::engine::{Allowed, Finding, Outcome};
+use crate::engine::{Finding, Outcome, Resolved};
 use crate::path::RepoPath;
 use crate::secrets::Masked;
 
@@ -14,7 +14,7 @@ struct Report<'a> {
     files: Vec<File<'a>>,
     findings: Vec<Entry<'a>>,
     skipped: &'a [Skipped],
-    resolved: &'a [Allowed],
+    resolved: &'a [Resolved],
 }
 
 #[derive(Serialize)]
@@ -70,7 +70,7 @@ pub(crate) fn report(outcome: &Outcome) -> impl Serialize {
         files,
         findings: outcome.findings.iter().map(entry).collect(),
         skipped: &outcome.skipped,
-        resolved: &outcome.allowed,
+        resolved: &outcome.resolved,
     }
 }
 

@@ -1,10 +1,12 @@
 //! Puts findings and the results of operations into words. What a file says reaches them only as `Masked`.
 
 mod actions;
+pub(crate) mod audit;
 pub(crate) mod brief;
 mod concise;
 pub(crate) mod github;
 mod gitlab;
+pub(crate) mod html;
 mod human;
 pub(crate) mod json;
 pub(crate) mod patch;
@@ -13,6 +15,7 @@ pub(crate) mod reference;
 pub(crate) mod sarif;
 pub(crate) mod status;
 mod summary;
+pub(crate) mod versions;
 
 use std::io::{ErrorKind, Write};
 
@@ -39,6 +42,8 @@ pub(crate) enum Format {
     Sarif,
     /// A GitLab Code Quality report
     Gitlab,
+    /// One page with charts, for `audit` only
+    Html,
 }
 
 impl Format {
@@ -50,7 +55,7 @@ impl Format {
 
 pub(crate) fn render(outcome: &Outcome, format: Format) -> String {
     match format {
-        Format::Human => human::render(outcome),
+        Format::Human | Format::Html => human::render(outcome),
         Format::Concise => concise::render(outcome),
         Format::Json => format!("{}\n", json::pretty(&json::report(outcome))),
         Format::Github => github::annotations(outcome),

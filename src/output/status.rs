@@ -36,7 +36,7 @@ pub(crate) fn render(status: &Status) -> Masked {
             (true, None) => "installed".to_owned(),
             (true, Some(problem)) => format!("installed, but {problem}"),
         };
-        text += &format!("  {:<7} {state}\n", hook.name);
+        text += &format!("  {:<8} {state}\n", hook.name);
     }
     Scanner::default().mask(&text)
 }

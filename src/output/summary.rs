@@ -2,7 +2,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::convention::Role;
 use crate::diagnostic::{Safety, Severity, Skipped};
-use crate::engine::{Allowed, Outcome};
+use crate::engine::{Outcome, Resolved};
 use crate::path::RepoPath;
 use crate::source::{count, printable};
 
@@ -11,7 +11,7 @@ pub(super) const NOTHING_FOUND: &str = "No memory files found. `harness-lint ini
 /// The closing lines: what was skipped, what was checked, what was found and what a fix would do.
 pub(crate) fn summary(outcome: &Outcome) -> String {
     let mut text = skipped_lines(&outcome.skipped);
-    for Allowed { rule, path, entries, reason, .. } in &outcome.allowed {
+    for Resolved { rule, path, entries, reason, .. } in &outcome.resolved {
         let what = if *entries > 0 { format!("the loss of {}", count(*entries, "entry")) } else { format!("`{rule}`") };
         text += &format!("Allowed {what} in {path}: {}\n", printable(reason.as_str()));
     }

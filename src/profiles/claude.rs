@@ -1,4 +1,4 @@
-use super::profile::{HookLayout, Hooks, Instructions, Profile, Replies};
+use super::profile::{Home, HookLayout, Hooks, Instructions, Mcp, McpLayout, Profile, Replies};
 
 pub(super) static PROFILE: Profile = Profile {
     name: "claude",
@@ -7,16 +7,31 @@ pub(super) static PROFILE: Profile = Profile {
     hooks: Hooks {
         file: ".claude/settings.json",
         layout: HookLayout::Grouped,
-        command_suffix: "",
+        command_suffix: "; exit 0",
         session_start: "SessionStart",
+        prompt: Some("UserPromptSubmit"),
         tool_events: &["PreToolUse", "PostToolUse", "PostToolUseFailure"],
         turn_end: "Stop",
-        tools: "Write|Edit|MultiEdit|Bash|mcp__.*",
+        tools: "Write|Edit|MultiEdit|Bash|PowerShell|mcp__.*",
         timeout: 30,
-        approval: None,
+        approval: Some(
+            "Claude Code runs them once you trust the folder, and only when it is started there. `--user` covers subfolders too.",
+        ),
+        user_approval: None,
     },
     replies: Replies::PermissionDecision,
-    mcp_file: ".mcp.json",
+    mcp: Mcp {
+        file: ".mcp.json",
+        layout: McpLayout::Json,
+        approval: Some("Claude Code asks you to approve it at its next start."),
+    },
+    home: Home {
+        folder: ".claude",
+        moved_by: Some(("CLAUDE_CONFIG_DIR", "")),
+        hooks_file: "settings.json",
+        mcp_file: "~/.claude.json",
+        memory: Some("memory"),
+    },
     instructions: Instructions {
         read_from: &["CLAUDE.md", ".claude/CLAUDE.md"],
         write_to: &["CLAUDE.md"],

@@ -1,4 +1,4 @@
-use super::profile::{HookLayout, Hooks, Instructions, Profile, Replies};
+use super::profile::{Home, HookLayout, Hooks, Instructions, Mcp, McpLayout, Profile, Replies};
 
 pub(super) static PROFILE: Profile = Profile {
     name: "codex",
@@ -7,16 +7,29 @@ pub(super) static PROFILE: Profile = Profile {
     hooks: Hooks {
         file: ".codex/hooks.json",
         layout: HookLayout::Grouped,
-        command_suffix: "",
+        command_suffix: " || exit 0",
         session_start: "SessionStart",
+        prompt: Some("UserPromptSubmit"),
         tool_events: &["PreToolUse", "PostToolUse"],
         turn_end: "Stop",
         tools: "Edit|Write|Bash|mcp__.*",
         timeout: 30,
         approval: Some("Codex runs them only in a trusted project, once you approve them in `/hooks`."),
+        user_approval: Some("Codex runs them once you approve them in `/hooks`."),
     },
     replies: Replies::PermissionDecision,
-    mcp_file: ".codex/config.toml",
+    mcp: Mcp {
+        file: ".codex/config.toml",
+        layout: McpLayout::Toml,
+        approval: Some("Codex starts it only in a trusted project."),
+    },
+    home: Home {
+        folder: ".codex",
+        moved_by: Some(("CODEX_HOME", "")),
+        hooks_file: "hooks.json",
+        mcp_file: "config.toml",
+        memory: None,
+    },
     instructions: Instructions {
         read_from: &["AGENTS.md", "AGENTS.override.md"],
         write_to: &["AGENTS.override.md", "AGENTS.md"],

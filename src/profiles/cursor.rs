@@ -1,4 +1,4 @@
-use super::profile::{HookLayout, Hooks, Instructions, Profile, Replies};
+use super::profile::{Home, HookLayout, Hooks, Instructions, Mcp, McpLayout, Profile, Replies};
 
 pub(super) static PROFILE: Profile = Profile {
     name: "cursor",
@@ -7,16 +7,23 @@ pub(super) static PROFILE: Profile = Profile {
     hooks: Hooks {
         file: ".cursor/hooks.json",
         layout: HookLayout::Flat,
-        command_suffix: "",
+        command_suffix: "; exit 0",
         session_start: "sessionStart",
-        tool_events: &["preToolUse", "postToolUse"],
+        prompt: None,
+        tool_events: &["preToolUse", "postToolUse", "postToolUseFailure"],
         turn_end: "stop",
         tools: "Write|Delete|Shell|MCP:.*",
         timeout: 30,
         approval: Some("Cursor runs them only in a trusted workspace."),
+        user_approval: None,
     },
     replies: Replies::Permission,
-    mcp_file: ".cursor/mcp.json",
+    mcp: Mcp {
+        file: ".cursor/mcp.json",
+        layout: McpLayout::Json,
+        approval: Some("Switch it on in Cursor's settings."),
+    },
+    home: Home { folder: ".cursor", moved_by: None, hooks_file: "hooks.json", mcp_file: "mcp.json", memory: None },
     instructions: Instructions {
         read_from: &[".cursorrules", ".cursor/rules"],
         // It ignores a rule without this frontmatter, or with the extension `.md`.

@@ -1,4 +1,4 @@
-use super::profile::{HookLayout, Hooks, Instructions, Profile, Replies};
+use super::profile::{Home, HookLayout, Hooks, Instructions, Mcp, McpLayout, Profile, Replies};
 
 pub(super) static PROFILE: Profile = Profile {
     name: "gemini",
@@ -7,17 +7,27 @@ pub(super) static PROFILE: Profile = Profile {
     hooks: Hooks {
         file: ".gemini/settings.json",
         layout: HookLayout::Grouped,
-        // It takes the exit code of a missing program for a refusal.
-        command_suffix: " || exit 1",
+        command_suffix: "; exit 0",
         session_start: "SessionStart",
+        prompt: Some("BeforeAgent"),
         tool_events: &["BeforeTool", "AfterTool"],
         turn_end: "AfterAgent",
         tools: "write_file|replace|run_shell_command|mcp_.*",
         timeout: 30_000,
-        approval: Some("Gemini CLI runs them only in a trusted folder."),
+        approval: Some(
+            "Gemini CLI runs them only in a trusted folder, and only when it is started there. `--user` covers subfolders too.",
+        ),
+        user_approval: None,
     },
     replies: Replies::Decision,
-    mcp_file: ".gemini/settings.json",
+    mcp: Mcp { file: ".gemini/settings.json", layout: McpLayout::Json, approval: None },
+    home: Home {
+        folder: ".gemini",
+        moved_by: Some(("GEMINI_CLI_HOME", ".gemini")),
+        hooks_file: "settings.json",
+        mcp_file: "settings.json",
+        memory: None,
+    },
     instructions: Instructions {
         read_from: &["GEMINI.md"],
         write_to: &["GEMINI.md"],

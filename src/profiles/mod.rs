@@ -2,19 +2,22 @@
 
 mod claude;
 mod codex;
+mod copilot;
 mod cursor;
 mod gemini;
+mod opencode;
 mod profile;
 
-pub(crate) use profile::{HookLayout, Profile, Replies};
+pub(crate) use profile::{HookLayout, McpLayout, Profile, Replies};
 
-pub(crate) static ALL: &[&Profile] = &[&claude::PROFILE, &codex::PROFILE, &gemini::PROFILE, &cursor::PROFILE];
+pub(crate) static ALL: &[&Profile] =
+    &[&claude::PROFILE, &codex::PROFILE, &gemini::PROFILE, &cursor::PROFILE, &copilot::PROFILE, &opencode::PROFILE];
 
 pub(crate) fn named(name: &str) -> Option<&'static Profile> {
     ALL.iter().copied().find(|profile| profile.name == name || profile.long_name == name)
 }
 
-/// "claude, codex, gemini or cursor".
+/// "claude, codex or gemini".
 pub(crate) fn names() -> String {
     let names: Vec<&str> = ALL.iter().map(|profile| profile.name).collect();
     names.split_last().map(|(last, others)| format!("{} or {last}", others.join(", "))).unwrap_or_default()

@@ -1,3 +1,6 @@
+use std::env;
+use std::path::{Path, PathBuf};
+
 #[derive(Debug)]
 pub(crate) struct Profile {
     /// After `--agent` and `hook`.
@@ -7,26 +10,86 @@ pub(crate) struct Profile {
     pub title: &'static str,
     pub hooks: Hooks,
     pub replies: Replies,
-    /// JSON with `mcpServers`, or TOML with `mcp_servers`.
-    pub mcp_file: &'static str,
+    pub mcp: Mcp,
+    pub home: Home,
     pub instructions: Instructions,
+}
+
+/// Where the user's own settings are.
+#[derive(Debug)]
+pub(crate) struct Home {
+    /// In the home folder.
+    pub folder: &'static str,
+    /// A variable that names another place, with the path from there.
+    pub moved_by: Option<(&'static str, &'static str)>,
+    /// In that folder.
+    pub hooks_file: &'static str,
+    /// In that folder. One that starts with `~/` is in the home folder, unless the variable is set.
+    pub mcp_file: &'static str,
+    /// The agent keeps each project's memory in `projects/<project>/` there, in a folder of this name.
+    pub memory: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mcp {
+    pub file: &'static str,
+    pub layout: McpLayout,
+    /// What the user must still do before the project's server runs.
+    pub approval: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum McpLayout {
+    /// `mcpServers`, with a command and its arguments.
+    Json,
+    /// `mcp`, with the whole command as a list.
+    CommandList,
+    /// `mcp_servers`.
+    Toml,
+}
+
+impl Home {
+    fn moved(&self) -> Option<PathBuf> {
+        let (variable, inside) = self.moved_by?;
+        env::var_os(variable).filter(|place| !place.is_empty()).map(|place| PathBuf::from(place).join(inside))
+    }
+
+    /// Where `file`, one of its own, is. `None` if there is no home folder.
+    pub fn locate(&self, file: &str) -> Option<PathBuf> {
+        match (self.moved(), file.strip_prefix("~/")) {
+            (Some(folder), beside) => Some(folder.join(beside.unwrap_or(file))),
+            (None, Some(beside)) => Some(env::home_dir()?.join(beside)),
+            (None, None) => Some(env::home_dir()?.join(self.folder).join(file)),
+        }
+    }
+
+    /// The memory folder that `path` is in, or that belongs to the project whose transcript it is.
+    pub fn memory_folder_near(&self, path: &Path) -> Option<PathBuf> {
+        let (name, projects) = (self.memory?, self.locate("projects")?);
+        let is_inside = |projects: &Path| Some(projects.join(path.strip_prefix(projects).ok()?.iter().next()?));
+        is_inside(&projects).or_else(|| is_inside(&dunce::canonicalize(&projects).ok()?)).map(|it| it.join(name))
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Hooks {
     pub file: &'static str,
     pub layout: HookLayout,
-    /// What follows `harness-lint hook NAME` in the command.
+    /// What follows `harness-lint hook NAME` in the command. It hides the exit code of a missing program, which some
+    /// agents take for a refusal. Windows PowerShell has no `||`, and `cmd` no `;`.
     pub command_suffix: &'static str,
     pub session_start: &'static str,
+    /// A person sent a message, so any turn that they interrupted is over.
+    pub prompt: Option<&'static str>,
     pub tool_events: &'static [&'static str],
     pub turn_end: &'static str,
-    /// The tools that can write, as the agent's matcher.
+    /// The tools that can write, as the agent's matcher. Empty for every tool.
     pub tools: &'static str,
     /// In the agent's own unit.
     pub timeout: u32,
-    /// What the user must still do before they run.
+    /// What the user must still do before the project's hooks run, and before their own do.
     pub approval: Option<&'static str>,
+    pub user_approval: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +98,10 @@ pub(crate) enum HookLayout {
     Grouped,
     /// An event lists hooks, and the file has `"version": 1`.
     Flat,
+    /// The same, with a command for each shell.
+    PerShell,
+    /// The file is a program of ours, which calls the hook.
+    Plugin,
 }
 
 /// The JSON that the agent takes from a hook.
@@ -46,6 +113,8 @@ pub(crate) enum Replies {
     Decision,
     /// `permission: deny`, and `followup_message` at a turn's end.
     Permission,
+    /// As `PermissionDecision`, with every key at the top.
+    TopLevel,
 }
 
 #[derive(Debug)]

@@ -11,6 +11,10 @@ use crate::model::{Document, Masker};
 use crate::path::RepoPath;
 use crate::source::{Line, Span, line_end, line_start, lines_in};
 
+/// Why git has no earlier version of a file.
+pub(crate) const NO_HISTORY: [&str; 4] =
+    ["this is not a git repository", "git ignores it", "there is no commit yet", "it is not in git yet"];
+
 /// What is known of a file before the change.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
@@ -26,6 +30,10 @@ pub(crate) struct Past {
     pub gap: Option<&'static str>,
     /// Git will never know the file, so it cannot be reported whether it is new.
     pub is_unknown: bool,
+    /// The titles of the uncommitted entries that the author of this change began, and may rewrite.
+    pub drafts: Vec<u64>,
+    /// The allow comments that an agent wrote, which license no loss.
+    pub distrusted: Vec<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +53,10 @@ pub(crate) enum Scope {
     Full,
     /// This change excludes it, which cannot switch off history and secret rules.
     Protected,
+    /// It is compared with a snapshot.
+    History,
+    /// The same, for a file that git also has, and compares by the other history rules.
+    Losses,
     /// It is only there for the rules of other files to see.
     Context,
 }
@@ -154,7 +166,8 @@ impl File {
         let mut marked = Vec::with_capacity(now.len());
         for comment in now {
             let known = old.get_mut(&(comment.rule, comment.reason)).filter(|left| **left > 0).map(|left| *left -= 1);
-            marked.push((comment, known.is_none()));
+            let is_new = known.is_none() && !self.past.distrusted.contains(&comment.key());
+            marked.push((comment, is_new));
         }
         marked
     }

@@ -28,6 +28,8 @@ pub(crate) enum Group {
     Content,
     /// Compares a file with its earlier version.
     History,
+    /// Words are gone, but that may well be meant.
+    Dropped,
     /// A history rule that means words are gone.
     Loss,
     /// A version was replaced before a copy was saved. The guard saves the copy, and lets the write through.
@@ -40,7 +42,12 @@ pub(crate) enum Group {
 
 impl Group {
     pub fn is_history(self) -> bool {
-        matches!(self, Group::History | Group::Loss | Group::Unsaved)
+        matches!(self, Group::History | Group::Dropped | Group::Loss | Group::Unsaved)
+    }
+
+    /// Whether words are gone.
+    pub fn is_loss(self) -> bool {
+        matches!(self, Group::Dropped | Group::Loss | Group::Unsaved)
     }
 
     /// Whether a change may not loosen the rule for itself.

@@ -1,8 +1,10 @@
 //! The one definition of "the same text", at three levels of strictness.
 
+mod digest;
 mod redaction;
 mod strictness;
 pub(crate) mod words;
 
+pub(crate) use digest::digest;
 pub(crate) use redaction::{could_be_credential, same_but_for_redaction};
 pub(crate) use strictness::{Strictness, fingerprint, same_text};

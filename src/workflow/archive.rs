@@ -16,6 +16,7 @@ use crate::model::handoff::Handoff;
 use crate::path::RepoPath;
 use crate::project::{File, Survey};
 use crate::rules::{Check, Group};
+use crate::snapshots::Layer;
 use crate::source::Source;
 use crate::workspace::{Loaded, Request, Transaction, Tree, View, Workspace};
 
@@ -72,14 +73,36 @@ pub(crate) fn archive_losses(transaction: &Transaction, loaded: &Loaded, path: &
     for comparison in &change.comparisons {
         let (log, blocks) = (&comparison.old, comparison.at_risk());
         if !blocks.is_empty() {
-            let archive =
-                Addition { file, log, blocks: &blocks, direction: change.likely_direction() }.applied(transaction)?;
-            let before = archive.before().map(|before| &before.source);
-            archive.now.iter().try_for_each(|grown| transaction.write(&archive.path, before, &grown.source))?;
+            Addition { file, log, blocks: &blocks, direction: change.likely_direction() }.write(transaction)?;
             entries += blocks.iter().filter(|at| log.blocks[**at].is_entry()).count();
         }
     }
     Ok(Action::ArchivedEntries { path: path.clone(), archive: archive_of(path), entries, is_staged: false })
+}
+
+/// As `archive_losses`, against each of `layers` and then against the parents of `view`.
+pub(crate) fn archive_all_losses(
+    transaction: &Transaction,
+    (layers, view): (&[Layer], &View),
+    request: &Request,
+    path: &RepoPath,
+) -> Result<Action> {
+    let (mut done, mut entries) = (None, 0);
+    for layer in layers.iter().filter(|layer| layer.has(path)).map(Some).chain([None]) {
+        let loaded = match layer {
+            Some(layer) => layer.load(transaction, Tree::Disk, request)?,
+            None => transaction.load(view, request)?,
+        };
+        if done.is_none() || loaded.file(path).is_some() {
+            let mut action = archive_losses(transaction, &loaded, path)?;
+            if let Action::ArchivedEntries { entries: saved, .. } = &mut action {
+                entries += *saved;
+                *saved = entries;
+            }
+            done = Some(action);
+        }
+    }
+    Ok(done.expect("the loop runs at least once"))
 }
 
 /// Whether archiving what the change drops would settle the finding.
@@ -91,7 +114,8 @@ pub(crate) fn can_settle(finding: &Finding) -> bool {
 
 /// The logs that `on-loss: archive` lets lose what `findings` say they do.
 pub(crate) fn logs_to_archive(loaded: &Loaded, findings: &[Finding]) -> BTreeSet<RepoPath> {
-    let has_archive = |path: &&RepoPath| loaded.file(path).is_some_and(|file| file.class.can_be_archived());
+    // One that git never had is not among the files once it is deleted.
+    let has_archive = |path: &&RepoPath| loaded.file(path).is_none_or(|file| file.class.can_be_archived());
     let losses = findings.iter().filter(|finding| loaded.policy.archives_losses() && can_settle(finding));
     losses.map(|finding| &finding.path).filter(has_archive).cloned().collect()
 }

@@ -16,8 +16,9 @@ use crate::model::queue::Queue;
 use crate::path::RepoPath;
 use crate::project::File;
 use crate::secrets::Masked;
+use crate::snapshots::Observed;
 use crate::source::Span;
-use crate::workspace::{Loaded, Workspace};
+use crate::workspace::{Loaded, Request, Workspace};
 
 /// The keys are public: `resume --format json` prints them.
 #[derive(Serialize)]
@@ -34,6 +35,9 @@ pub(crate) struct Brief {
     pub findings: Vec<Finding>,
     #[serde(skip)]
     pub has_state: bool,
+    /// A bridge or handoff is being picked up, and a person is there to confirm it.
+    #[serde(skip)]
+    pub asks_to_wait: bool,
 }
 
 #[derive(Serialize)]
@@ -142,11 +146,13 @@ fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
 
 impl Brief {
     pub fn gather(workspace: &Workspace) -> Result<Self> {
-        Ok(Self::of(workspace, &workspace.load_working_tree()?))
+        Ok(Self::of(workspace, &Observed::now(workspace, &Request::default())?))
     }
 
-    pub fn of(workspace: &Workspace, loaded: &Loaded) -> Self {
-        let outcome = loaded.check(Findings::All);
+    pub fn of(workspace: &Workspace, observed: &Observed) -> Self {
+        let (loaded, outcome) = (&observed.loaded, observed.check(Findings::All));
+        let is_handed_over =
+            !loaded.existing(|class| matches!(class.format, Format::Bridge | Format::Handoff)).is_empty();
         let nearest = BridgeFile::open(workspace)
             .ok()
             .and_then(|bridge_file| Some(bridge_brief(workspace, &bridge_file.path, bridge_file.document.as_ref()?)));
@@ -172,7 +178,13 @@ impl Brief {
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
             findings: findings.into_iter().take(3).cloned().collect(),
+            asks_to_wait: is_handed_over && loaded.policy.now.resume.confirm,
             has_state: outcome.files.iter().any(|(_, class)| !class.spec.instructions),
         }
+    }
+
+    pub fn has_news(&self) -> bool {
+        let quotes = [&self.newest_entry, &self.handoff_next].into_iter().flatten().count();
+        self.has_state && (self.bridge.is_some() || self.next_task.is_some() || quotes + self.findings.len() > 0)
     }
 }

@@ -21,6 +21,12 @@ pub(super) struct Addition<'a> {
 }
 
 impl Addition<'_> {
+    pub fn write(&self, transaction: &Transaction) -> Result<()> {
+        let archive = self.applied(transaction)?;
+        let before = archive.before().map(|before| &before.source);
+        archive.now.iter().try_for_each(|grown| transaction.write(&archive.path, before, &grown.source))
+    }
+
     /// The archive before and after. What it has already, as after an interrupted run, is not added again.
     pub fn applied(&self, transaction: &Transaction) -> Result<File> {
         let (document, path) = (self.log.document, archive_of(&self.file.path));

@@ -2,18 +2,23 @@
 //!
 //! Each patches rather than rewrites, and lints what it would write before writing it.
 
+pub(crate) mod append;
 pub(crate) mod archive;
 mod attributes;
+pub(crate) mod audit;
 pub(crate) mod bridge;
 pub(crate) mod brief;
 pub(crate) mod drift;
 pub(crate) mod git_hooks;
 pub(crate) mod instructions;
 mod log_archive;
+mod mending;
 mod precheck;
 pub(crate) mod prompts;
 pub(crate) mod repair;
+pub(crate) mod restore;
 pub(crate) mod rotate;
 pub(crate) mod scaffold;
 pub(crate) mod status;
 pub(crate) mod vault;
+mod versions;

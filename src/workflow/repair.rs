@@ -1,11 +1,14 @@
-//! Puts the engine's repairs on disk.
+//! Plans the repairs of the working tree, and puts them on disk.
+
+use std::sync::Arc;
 
 use crate::action::Action;
-use crate::diagnostic::Skipped;
-use crate::engine::{Repair, Repairs};
-use crate::error::Error;
+use crate::diagnostic::{Safety, Skipped};
+use crate::engine::{self, Repair, Repairs};
+use crate::error::{Error, Result};
 use crate::path::RepoPath;
-use crate::workspace::Transaction;
+use crate::snapshots::Layer;
+use crate::workspace::{Overlay, Request, Transaction, Tree, View, Workspace};
 
 #[derive(Default)]
 pub(crate) struct Repaired {
@@ -14,6 +17,28 @@ pub(crate) struct Repaired {
     pub skipped: Vec<Skipped>,
     /// A file that cannot be written stays whole, and does not stop the others.
     pub failures: Vec<Error>,
+}
+
+/// The fixes against each of `layers` and then against the parents of `view`, each on top of those before.
+pub(crate) fn plan(
+    workspace: &Workspace,
+    (layers, view): (&[Layer], &View),
+    request: &Request,
+    allowed: Safety,
+    may_edit: impl Fn(&RepoPath) -> bool,
+) -> Result<Repairs> {
+    let mut all = Repairs::default();
+    let request = &Request { remembered: request.named.clone(), ..request.clone() };
+    for layer in layers.iter().map(Some).chain([None]) {
+        let so_far: Overlay = all.files.iter().map(|it| (it.path.clone(), Some(it.after.source.clone()))).collect();
+        let now = if so_far.is_empty() { Tree::Disk } else { Tree::Overlay(Arc::new(so_far)) };
+        let loaded = match layer {
+            Some(layer) => layer.load(workspace, now, request)?,
+            None => workspace.load(&View { now, ..view.clone() }, request)?,
+        };
+        all.follow_with(engine::fix(&mut loaded.project(), &loaded.policy, allowed, &may_edit));
+    }
+    Ok(all)
 }
 
 pub(crate) fn write(transaction: &Transaction, repairs: Repairs) -> Repaired {

@@ -12,7 +12,8 @@ use crate::model::Document;
 use crate::model::log::Log;
 use crate::path::RepoPath;
 use crate::profiles::{self, Profile};
-use crate::workspace::{Loaded, Workspace};
+use crate::snapshots::Observed;
+use crate::workspace::{Loaded, Request, Workspace};
 
 /// The keys are public: `status --format json` prints them.
 #[derive(Serialize)]
@@ -36,8 +37,9 @@ pub(crate) struct Watched {
     pub kind: Kind,
     pub role: Role,
     pub convention: Option<String>,
-    /// Why git holds no earlier version to compare it with.
+    /// Why there is no earlier version to compare it with.
     pub no_history: Option<&'static str>,
+    pub has_snapshot: bool,
 }
 
 #[derive(Serialize)]
@@ -59,8 +61,8 @@ pub(crate) struct Hook {
 }
 
 impl Status {
-    pub fn gather(workspace: &Workspace) -> Result<Self> {
-        let loaded = workspace.load_working_tree()?;
+    pub fn gather(workspace: &Workspace, has_hooks: impl Fn(&Profile) -> bool) -> Result<Self> {
+        let Observed { loaded, review } = Observed::now(workspace, &Request::default())?;
         let present = || loaded.files.iter().filter(|file| file.now.is_some());
         let known = loaded.policy.catalogues().into_iter().flat_map(|catalogue| &catalogue.conventions);
         let titles: BTreeMap<&str, &str> = known
@@ -72,7 +74,8 @@ impl Status {
             kind: file.class.kind(),
             role: file.class.role(),
             convention: file.class.convention().map(str::to_owned),
-            no_history: file.past.gap,
+            no_history: file.past.gap.filter(|_| !review.watches(&file.path)),
+            has_snapshot: review.watches(&file.path),
         });
         Ok(Self {
             version: 1,
@@ -82,7 +85,7 @@ impl Status {
                 .collect(),
             files: files.collect(),
             unwatched: unwatched(workspace, &loaded)?,
-            hooks: hooks(workspace)?,
+            hooks: hooks(workspace, has_hooks)?,
         })
     }
 }
@@ -121,7 +124,7 @@ fn has_a_memory_name(path: &RepoPath) -> bool {
     !name.contains("release") && words.any(|word| SEARCH.memory_words.iter().any(|known| known == word))
 }
 
-fn hooks(workspace: &Workspace) -> Result<Vec<Hook>> {
+fn hooks(workspace: &Workspace, has_hooks: impl Fn(&Profile) -> bool) -> Result<Vec<Hook>> {
     let missing_program = (!git_hooks::is_on_path()).then_some("`harness-lint` is not on the PATH");
     let mut hooks = Vec::new();
     if workspace.git.is_some() {
@@ -131,8 +134,7 @@ fn hooks(workspace: &Workspace) -> Result<Vec<Hook>> {
         hooks.push(Hook { name: "git", installed: state.is_some(), problem, command: "harness-lint install".into() });
     }
     let of_agent = |agent: &&'static Profile| {
-        let settings = workspace.read(&RepoPath::ROOT.join(agent.hooks.file));
-        let installed = settings.is_some_and(|source| source.text.contains(profiles::HOOK_COMMAND));
+        let installed = has_hooks(agent);
         let command = format!("harness-lint install --agent {}", agent.name);
         Hook { name: agent.name, installed, problem: missing_program.filter(|_| installed), command }
     };

@@ -23,7 +23,7 @@ impl Workspace {
     }
 
     /// Where `path` really is, with links followed, or why it may not be used. It need not exist.
-    pub(super) fn real_path(&self, path: &RepoPath) -> std::result::Result<PathBuf, String> {
+    pub fn real_path(&self, path: &RepoPath) -> std::result::Result<PathBuf, String> {
         let full = self.full_path(path);
         let existing = full.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.root);
         let real = dunce::canonicalize(existing).map_err(|error| {

@@ -1,6 +1,5 @@
 //! Answers the rules' questions about the repository, each only when it is asked.
 
-use crate::source::shell_word;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -159,8 +158,7 @@ impl Repository for Facts<'_> {
         let base = self.workspace.git.as_ref().zip(self.view.parents.first());
         let base = base.filter(|(git, base)| git.head().ok().flatten() != Some(**base));
         let option = base.map(|(git, base)| format!(" --base {}", git.short_id(*base))).unwrap_or_default();
-        let file = self.workspace.seen_from_here(path);
-        shell_word(&if file.starts_with('-') { format!("./{file}") } else { file }) + &option
+        self.workspace.as_argument(path) + &option
     }
 
     fn is_deleted(&self, path: &RepoPath) -> bool {

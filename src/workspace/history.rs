@@ -27,6 +27,8 @@ pub(crate) struct Walk<'a> {
     pub commits: Vec<(ObjectId, Arc<Commit>)>,
     /// Commits of a shallow clone whose parents are missing, so that they cannot be judged.
     pub cut_off: Vec<ObjectId>,
+    /// Whether a commit that only adds to a log is loaded too.
+    pub reads_every_change: bool,
     by_id: HashMap<ObjectId, Arc<Commit>>,
     /// The logs that have been loaded once, and so are on the list of files.
     seen: HashSet<RepoPath>,
@@ -52,6 +54,7 @@ impl Workspace {
             policy,
             commits: Vec::new(),
             cut_off: Vec::new(),
+            reads_every_change: false,
             by_id: HashMap::default(),
             seen: HashSet::default(),
             last_blob: None,
@@ -151,7 +154,7 @@ impl<'a> Walk<'a> {
                 changed.extend(is_of_interest(&path).then_some((path, ids)))
             })?;
         }
-        let mut is_harmless = true;
+        let mut is_harmless = changed.is_empty() || !self.reads_every_change;
         for (path, ids) in &changed {
             is_harmless = is_harmless && self.seen.contains(path) && self.only_gained_clean_lines(*ids)?;
         }

@@ -7,6 +7,7 @@ mod git;
 mod history;
 mod listing;
 mod load;
+mod private;
 mod root;
 mod transaction;
 mod tree;

@@ -8,6 +8,7 @@ use crate::convention::builtin::{self, CATALOGUE};
 use crate::convention::{Class, FileSpec};
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
+use crate::source::shell_word;
 
 pub(crate) struct Workspace {
     /// The top of the working tree, or outside git the folder that holds the state. Canonical.
@@ -15,6 +16,8 @@ pub(crate) struct Workspace {
     /// The folder from which it was opened.
     pub start: PathBuf,
     pub git: Option<Git>,
+    /// It is the folder in which an agent keeps its own memory of a project, outside that project.
+    pub is_agents_memory: bool,
 }
 
 impl Workspace {
@@ -24,9 +27,18 @@ impl Workspace {
         if !start.is_dir() {
             return Err(Error::new(format!("{} is not a folder", start.display())));
         }
+        let mut memories = crate::profiles::ALL.iter().filter_map(|agent| agent.home.memory_folder_near(&start));
+        if let Some(root) = memories.find(|folder| start.starts_with(folder)) {
+            return Ok(Self { is_agents_memory: true, start, ..Self::of_folder(root) });
+        }
         let git = Git::discover(&start)?;
         let root = git.as_ref().map_or_else(|| root_without_git(&start), |git| git.root.clone());
-        Ok(Self { root, start, git })
+        Ok(Self { root, start, git, is_agents_memory: false })
+    }
+
+    /// Just this canonical folder, whatever is above it.
+    pub fn of_folder(root: PathBuf) -> Self {
+        Self { start: root.clone(), root, git: None, is_agents_memory: false }
     }
 
     pub fn here() -> Result<Self> {
@@ -43,6 +55,13 @@ impl Workspace {
     /// `path` as it must be typed in the starting folder.
     pub fn seen_from_here(&self, path: &RepoPath) -> String {
         "../".repeat(self.start.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count())) + path.as_str()
+    }
+
+    /// The same, as a word of a command.
+    pub fn as_argument(&self, path: &RepoPath) -> String {
+        let file =
+            if self.is_agents_memory { self.full_path(path).display().to_string() } else { self.seen_from_here(path) };
+        shell_word(&if file.starts_with('-') { format!("./{file}") } else { file })
     }
 
     /// As `relative`, for a path that a person typed.

@@ -1,7 +1,7 @@
 //! Writes that are whole or not at all, and that give way to anyone else's.
 
 use std::fs;
-use std::hash::BuildHasher;
+
 use std::io::{self, Write as _};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -121,27 +121,11 @@ impl Deref for Transaction<'_> {
 }
 
 impl Workspace {
-    /// A folder for the tool's own notes, outside the working tree.
-    pub fn private_folder(&self) -> Result<PathBuf> {
-        let elsewhere = || {
-            std::env::temp_dir().join(format!(
-                "harness-lint-{:016x}",
-                foldhash::quality::FixedState::default().hash_one((&self.root, std::env::home_dir()))
-            ))
-        };
-        let folder = self.git.as_ref().map_or_else(elsewhere, |git| git.folder().join("harness-lint"));
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).context(|| format!("cannot create {}", folder.display()))?;
-        Ok(folder)
-    }
-
     /// Waits until no other run is editing this workspace.
     pub fn begin(&self) -> Result<Transaction<'_>> {
         // Unix can lock a folder, which also works where a sandbox makes `.git` read-only.
-        let file =
-            if cfg!(unix) { fs::File::open(&self.root) } else { fs::File::create(self.private_folder()?.join("lock")) };
+        let lock_file = || fs::File::create(self.create_private_folder()?.join("lock"));
+        let file = if cfg!(unix) { fs::File::open(&self.root) } else { lock_file() };
         file.and_then(|file| file.lock().map(|()| Transaction { workspace: self, _lock: file }))
             .context(|| "cannot take the lock")
     }

@@ -2,19 +2,20 @@ use serde_json::{Value, json};
 
 use crate::scratch::*;
 
-fn event(scratch: &Scratch, agent: &str, name: &str, mut payload: Value) -> Value {
+pub fn event(scratch: &Scratch, agent: &str, name: &str, mut payload: Value) -> Value {
+    let session = payload.get("session_id").cloned().unwrap_or(agent.into());
     (payload["hook_event_name"], payload["cwd"], payload["session_id"]) =
-        (name.into(), scratch.root.to_str().into(), "s1".into());
+        (name.into(), scratch.root.to_str().into(), session);
     let output = scratch.pipe(&format!("harness-lint hook {agent}"), &format!("\u{feff}{payload}")).is(0, "");
     if output.stdout.is_empty() { Value::Null } else { output.json() }
 }
 
-fn write(scratch: &Scratch, path: &str, content: &str) -> Value {
+pub fn write(scratch: &Scratch, path: &str, content: &str) -> Value {
     json!({"tool_name": "Write", "tool_input": {"file_path": scratch.root.join(path), "content": content}})
 }
 
 /// Why Claude Code's Edit would be refused; empty if it would not.
-fn objection(scratch: &Scratch, path: &str, old: &str, new: &str) -> String {
+pub fn objection(scratch: &Scratch, path: &str, old: &str, new: &str) -> String {
     let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": scratch.root.join(path), "old_string": old, "new_string": new}});
     event(scratch, "claude", "PreToolUse", edit)["hookSpecificOutput"]["permissionDecisionReason"]
         .as_str()
@@ -110,12 +111,7 @@ fn what_a_command_destroys_is_reported_once_and_kept() {
     scratch.lose_an_entry();
     let reply = event(&scratch, "claude", "PostToolUse", shell.clone());
     let told = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
-    assert!(
-        told.contains("progress.md:")
-            && scratch
-                .read(told.split_once("saved at ").unwrap().1.lines().next().unwrap())
-                .contains("Resize at upload")
-    );
+    assert!(told.contains("progress.md:") && told.contains("`harness-lint --fix` puts it back"));
     assert_eq!(event(&scratch, "claude", "PostToolUse", shell), Value::Null);
     assert!(
         event(&scratch, "claude", "Stop", json!({}))["reason"]
@@ -123,6 +119,8 @@ fn what_a_command_destroys_is_reported_once_and_kept() {
             .unwrap()
             .contains(".cursor/state/decision-log.md")
     );
+    scratch.run("--fix").is(0, "Fixed .cursor/state/decision-log.md");
+    assert_eq!(scratch.read(".cursor/state/decision-log.md"), scratch.read("state/decision-log.md"));
 }
 
 #[test]
@@ -166,7 +164,7 @@ fn a_turn_is_held_once_and_only_for_its_own_errors() {
             .unwrap()
             .contains("Resize uploaded images")
     );
-    assert_eq!(event(&scratch, "claude", "Stop", json!({"stop_hook_active": false})), Value::Null);
+    assert_eq!(event(&scratch, "cursor", "stop", json!({"loop_count": 0})), Value::Null);
     scratch.lose_an_entry();
     assert_eq!(event(&scratch, "codex", "Stop", json!({"stop_hook_active": false}))["decision"], "block");
     assert_eq!(event(&scratch, "gemini", "AfterAgent", json!({}))["decision"], "deny");
@@ -198,7 +196,7 @@ fn settings_are_merged_and_come_back_as_they_were() {
     for _ in 0..2 {
         scratch.run("install --agent claude --agent codex --agent gemini --agent cursor --mcp").is(0, "registered");
     }
-    assert_eq!(scratch.read(".cursor/hooks.json").matches("hook cursor").count(), 4);
+    assert_eq!(scratch.read(".cursor/hooks.json").matches("hook cursor").count(), 5);
     assert!(
         scratch.read(".codex/config.toml").contains("[mcp_servers.harness-lint]")
             && !scratch.has(".git/hooks/pre-commit")

@@ -13,7 +13,7 @@ fn the_line_that_status_suggests_watches_the_file() {
     scratch.write(".harness-lint.yaml", format!("conventions:\n  - {line}\n"));
     scratch.commit();
     scratch.run("install").is(0, "");
-    scratch.run("status").is(0, "git     installed\n").is(0, "log     docs/my notes.md");
+    scratch.run("status").is(0, "git      installed\n").is(0, "log     docs/my notes.md");
     scratch.write("docs/my notes.md", "");
     assert_eq!(scratch.rules(""), LOST);
 }

@@ -1,17 +1,21 @@
 //! End-to-end tests of the binary, each in a scratch repository with a scratch home.
 
 mod agents;
+mod audit;
 mod check;
 mod conventions;
 mod discovery;
 mod fix;
 mod git_views;
+mod guard;
 mod hooks;
 mod mcp;
 mod recover;
+mod restore;
 mod robust;
 mod schemas;
 mod scratch;
-mod snapshots;
+mod store;
 mod verdicts;
+mod wording;
 mod workflow;

@@ -58,7 +58,7 @@ pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
             net.findings
                 .into_iter()
                 .map(|finding| Finding { fix: None, ..finding })
-                .chain(audit::blame(&mut walk)?.findings),
+                .chain(audit::with_progress(&mut walk, None)?.outcome.findings),
         );
         total.files.extend(net.files);
         total.skipped.extend(net.skipped);

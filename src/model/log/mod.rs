@@ -4,6 +4,7 @@ mod entry;
 pub(crate) mod lead_in;
 mod parsed;
 pub(crate) mod segment;
+pub(crate) mod stamp;
 
 pub(crate) use entry::{Block, Part};
 pub(crate) use parsed::Log;

@@ -52,6 +52,7 @@ fn check(change: &LogChange, report: &mut Report) {
             };
             report
                 .at(is, message)
+                .entries(batch.iter().map(|(at, ..)| *at))
                 .label("the old words are no longer here")
                 .related(comparison.version, was, "it said this")
                 .help(format!(

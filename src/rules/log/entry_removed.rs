@@ -88,6 +88,7 @@ fn check(change: &LogChange, report: &mut Report) {
              `harness-lint rotate`.",
             )
             .identity("")
+            .entries(lost.iter().copied())
             .fix_in_steps(safety, format!("Restore {}", count(lost.len(), "entry")), steps);
         diagnostic.entries_lost = lost.len();
     }

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub(crate) static RULE: Rule = Rule {
     name: "log-reset",
     severity: Severity::Warning,
-    group: Group::History,
+    group: Group::Dropped,
     summary: "Entries left a log in a way that its convention foresees, or for a place that nothing protects.",
     why: "A new run, a prescribed summary and a harness that is retired all drop entries on purpose. The next agent \
           will not see them, so it is worth a line.",
@@ -43,6 +43,7 @@ fn check(change: &LogChange, report: &mut Report) {
                 )
                 .related(comparison.version, old.blocks[*first].title, "the first of them")
                 .help(format!("Move them back, since a later change could drop them unnoticed.{}", change.way_out()))
+                .entries(comparison.exposed.iter().map(|(at, _)| *at))
                 .identity("exposed");
         }
         let lost: Vec<usize> =
@@ -58,6 +59,7 @@ fn check(change: &LogChange, report: &mut Report) {
             .at(Span::at(0), format!("{cause}, which drops {}", count(lost.len(), "entry")))
             .related(comparison.version, old.blocks[*first].title, "the first of them")
             .help(format!("If that was meant, leave it.{}", change.way_out()))
+            .entries(lost.iter().copied())
             .identity("");
     }
 }

@@ -1,12 +1,12 @@
 use crate::history::wiped_sections;
 use crate::model::log::Log;
-use crate::model::page::{FEWEST_WORDS_LOST, has_slot, is_stub_of, size, statements, word_count};
+use crate::model::page::{FEWEST_WORDS_LOST, has_slot, is_stub_of, is_template, size, statements, word_count};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     name: "page-emptied",
     severity: Severity::Warning,
-    group: Group::History,
+    group: Group::Dropped,
     summary: "Most of a page, or a log's section of patterns, gave way to nothing, a stub or a blank template.",
     why: "A page may be rewritten or condensed, but an agent that writes one without reading it leaves next to \
           nothing. Text that is now in another file is not gone.",
@@ -26,14 +26,6 @@ pub(crate) static RULE: Rule = Rule {
     },
     check: Check::File(check),
 };
-
-/// In a blank template, at least one line in this many has a slot.
-const SLOTS_ONE_IN: usize = 4;
-
-fn is_template(text: &str) -> bool {
-    let slots = statements(text).filter(|line| has_slot(line.text)).count();
-    slots > 1 && slots * SLOTS_ONE_IN >= statements(text).count()
-}
 
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, survey, .. } = subject;

@@ -64,7 +64,11 @@ impl Loaded<'_> {
 impl Workspace {
     /// The working tree against HEAD, as a plain check sees it.
     pub fn load_working_tree(&self) -> Result<Loaded<'_>> {
-        self.load(&View::since_head(self, Tree::Disk)?, &Request::default())
+        self.load_disk(&Request::default())
+    }
+
+    pub fn load_disk(&self, request: &Request) -> Result<Loaded<'_>> {
+        self.load(&View::since_head(self, Tree::Disk)?, request)
     }
 
     /// Under the config that is in view.
@@ -145,6 +149,7 @@ fn named_in_vain(
 ) -> Result<Vec<Skipped>> {
     let is_dealt_with = |named: &RepoPath| {
         workspace.is_folder(named)
+            || (request.remembered.contains(named) && !workspace.exists(named))
             || files.iter().any(|file| file.path.is_within(named))
             || skipped.iter().any(|skipped| skipped.path == *named)
     };

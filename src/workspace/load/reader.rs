@@ -7,7 +7,7 @@ use crate::convention::Class;
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::RepoPath;
-use crate::project::{File, Past};
+use crate::project::{File, NO_HISTORY, Past};
 use crate::source::{Defect, Source};
 use crate::workspace::git::ObjectId;
 use crate::workspace::listing::{Entry, Filter, Listing};
@@ -135,15 +135,16 @@ impl<'a> Reader<'a> {
             |file: &&mut File| file.past.parents.is_empty() && (!file.is_tracked || self.parents.is_empty());
         let mut unknown: Vec<&mut File> = files.iter_mut().filter(is_unknown).collect();
         let is_commit = matches!(self.present.tree, Tree::Commit(_));
+        let [outside_git, git_ignores_it, no_commit, not_added] = NO_HISTORY;
         let paths: Vec<&RepoPath> = unknown.iter().map(|file| &file.path).collect();
         let ignored = if is_commit { vec![false; paths.len()] } else { self.trees.ignored(&paths)? };
         for (file, is_ignored) in unknown.iter_mut().zip(ignored) {
             (file.past.gap, file.past.is_unknown) = match self.trees.workspace.git {
-                None => (Some("this is not a git repository"), true),
-                Some(_) if is_ignored && !file.is_tracked => (Some("git ignores it"), true),
+                None => (Some(outside_git), true),
+                Some(_) if is_ignored && !file.is_tracked => (Some(git_ignores_it), true),
                 Some(_) if is_commit => (None, false),
-                Some(_) if self.parents.is_empty() => (Some("there is no commit yet"), false),
-                Some(_) => (Some("it is not in git yet"), false),
+                Some(_) if self.parents.is_empty() => (Some(no_commit), false),
+                Some(_) => (Some(not_added), false),
             };
         }
         Ok(())

@@ -13,6 +13,8 @@ pub(crate) struct Request {
     pub named: Vec<RepoPath>,
     /// If given, only these files and the archives that they need are read.
     pub only: Option<HashSet<RepoPath>>,
+    /// Files that the snapshots know. Naming one that is gone is no error.
+    pub remembered: Vec<RepoPath>,
     pub config: Option<PathBuf>,
     pub selection: Selection,
 }
@@ -29,7 +31,7 @@ impl Request {
         is_excluded || is_skipped
     }
 
-    pub(super) fn asks_for(&self, path: &RepoPath) -> bool {
+    pub fn asks_for(&self, path: &RepoPath) -> bool {
         (self.named.is_empty() || self.named.iter().any(|named| path.is_within(named)))
             && self.only.as_ref().is_none_or(|only| only.contains(path))
     }

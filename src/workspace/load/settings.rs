@@ -11,6 +11,15 @@ use crate::workspace::Workspace;
 use crate::workspace::tree::{Tree, Trees};
 use crate::workspace::view::View;
 
+/// The config of a folder in which an agent keeps its own memory.
+const AGENTS_MEMORY: &str = indoc::indoc! {"
+    conventions:
+      - name: claude-memory
+        files:
+          - {path: '/*.md', role: page, lifecycle: {temporary: true}}
+          - {path: /MEMORY.md, role: page, index: true, loads: {lines: 200, bytes: 25000}}
+"};
+
 fn parse(name: &str, source: &Source) -> Result<Config> {
     match &source.defect {
         None => Config::parse(name, &source.text),
@@ -22,7 +31,8 @@ fn parse(name: &str, source: &Source) -> Result<Config> {
 impl Trees<'_> {
     /// `None` if the tree has no config.
     fn config(&self, tree: &Tree, path: &RepoPath) -> Result<Option<Config>> {
-        self.read(tree, path)?.map(|source| parse(path.as_str(), &source)).transpose()
+        let built_in = || self.workspace.is_agents_memory.then(|| AGENTS_MEMORY.into());
+        self.read(tree, path)?.or_else(built_in).map(|source| parse(path.as_str(), &source)).transpose()
     }
 
     /// As `config`, for an earlier tree, where one that does not parse had no effect.

@@ -1,0 +1,36 @@
+use super::profile::{Home, HookLayout, Hooks, Instructions, Mcp, McpLayout, Profile, Replies};
+
+/// `hooks/opencode.js` turns its calls into events with Claude Code's names.
+pub(super) static PROFILE: Profile = Profile {
+    name: "opencode",
+    long_name: "opencode",
+    title: "OpenCode",
+    hooks: Hooks {
+        file: ".opencode/plugins/harness-lint.js",
+        layout: HookLayout::Plugin,
+        command_suffix: "",
+        session_start: "SessionStart",
+        prompt: Some("UserPromptSubmit"),
+        tool_events: &["PreToolUse", "PostToolUse"],
+        turn_end: "Stop",
+        tools: "",
+        timeout: 30,
+        approval: None,
+        user_approval: None,
+    },
+    replies: Replies::TopLevel,
+    mcp: Mcp { file: "opencode.json", layout: McpLayout::CommandList, approval: None },
+    home: Home {
+        folder: ".config/opencode",
+        moved_by: Some(("XDG_CONFIG_HOME", "opencode")),
+        hooks_file: "plugins/harness-lint.js",
+        mcp_file: "opencode.json",
+        memory: None,
+    },
+    instructions: Instructions {
+        read_from: &["AGENTS.md"],
+        write_to: &["AGENTS.md"],
+        opening: "",
+        opening_needs: None,
+    },
+};

@@ -1,0 +1,60 @@
+//! What is remembered from one run to the next, in `notes-v1.json`. It holds paths and hashes, but no text.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::sessions::{SessionId, Sessions};
+use crate::path::RepoPath;
+use crate::project::File;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Notes {
+    /// When the folder was made. Outside git, that tells it from an earlier one of the same name.
+    pub(super) root_made: Option<u64>,
+    /// The commit that was checked out at the last look.
+    pub(super) head: Option<String>,
+    pub(super) files: BTreeMap<RepoPath, Record>,
+    pub sessions: Sessions,
+    /// In seconds since 1970.
+    pub(super) pruned_at: i64,
+    pub(super) bytes_since_pruning: u64,
+}
+
+/// About a file that differs from HEAD, or did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Record {
+    /// The snapshot of the file at the last look. `None` if it was missing, or as committed.
+    pub seen: Option<String>,
+    /// Earlier snapshots of which something is still missing, oldest first.
+    pub unsettled: Vec<String>,
+    pub is_committed: bool,
+    /// The allow comments that appeared while an agent worked.
+    pub distrusted: Vec<u64>,
+    pub draft: Option<Draft>,
+}
+
+/// The entries that a session added last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Draft {
+    pub session: SessionId,
+    pub titles: Vec<u64>,
+}
+
+impl Record {
+    pub fn is_empty(&self) -> bool {
+        self.seen.is_none() && self.unsettled.is_empty() && self.distrusted.is_empty()
+    }
+}
+
+impl Notes {
+    /// Tells the rules which allow comments in `file` are an agent's, and which entries `authors` may still rewrite.
+    pub fn annotate(&self, file: &mut File, authors: &[SessionId]) {
+        let Some(record) = self.files.get(&file.path) else { return };
+        let draft = record.draft.as_ref().filter(|draft| authors.contains(&draft.session));
+        file.past.drafts = draft.map(|draft| draft.titles.clone()).unwrap_or_default();
+        file.past.distrusted = record.distrusted.clone();
+    }
+}

@@ -1,0 +1,239 @@
+//! What the guard makes of sequences of events.
+
+use serde_json::{Value, json};
+
+use crate::agents::{event, objection, write};
+use crate::scratch::*;
+
+const NEW: &str = "Wrote the docs";
+
+/// An event of a session's shell command, and what the agent is told.
+pub fn shell(scratch: &Scratch, session: &str, name: &str) -> String {
+    let payload = json!({"session_id": session, "tool_name": "Bash", "tool_input": {"command": "./tidy"}});
+    let reply = event(scratch, "claude", name, payload);
+    if reply.is_null() { String::new() } else { reply.to_string() }
+}
+
+fn during_a_command(scratch: &Scratch, work: impl FnOnce()) -> String {
+    shell(scratch, "a", "PreToolUse");
+    work();
+    shell(scratch, "a", "PostToolUse")
+}
+
+#[test]
+fn a_loss_is_noticed_however_the_calls_overlap() {
+    for steps in ["Pre X Post", "Pre Pre Post X Post", "Pre Post X Pre Post", "Pre Post X", "Post X Post"] {
+        let (scratch, mut told) = (Scratch::new(), String::new());
+        scratch.prepend(21, NEW);
+        let whole = scratch.read("progress.md");
+        for step in steps.split(' ') {
+            match step {
+                "X" => _ = scratch.git("checkout progress.md"),
+                _ => told += &shell(&scratch, "a", &format!("{step}ToolUse")),
+            }
+        }
+        assert_eq!(told.matches("21 Work").count(), usize::from(!steps.ends_with('X')), "{steps}");
+        assert!(shell(&scratch, "a", "Stop").contains("21 Work"), "{steps}");
+        scratch.run("--diff").is(1, &format!("+- {NEW}"));
+        scratch.run("--fix").is(0, "Restore 1 entry");
+        assert_eq!(scratch.read("progress.md"), whole);
+    }
+}
+
+#[test]
+fn two_losses_in_a_row_both_come_back() {
+    let scratch = Scratch::new();
+    scratch.prepend(21, NEW);
+    for day in [22, 23] {
+        during_a_command(&scratch, || {
+            scratch.write("progress.md", format!("## 2026-05-{day} Day {day}\n\n- Job {day}\n"))
+        });
+    }
+    scratch.run("--fix").is(0, "no problems");
+    let log = scratch.read("progress.md");
+    assert_eq!(
+        log.lines().filter_map(|line| line.strip_prefix("## 2026-05-")?.get(..2)).collect::<Vec<_>>(),
+        ["23", "22", "21", "20", "19"]
+    );
+}
+
+#[test]
+fn what_a_person_discards_after_a_turn_is_not_charged_to_it() {
+    for ending in ["Stop", "UserPromptSubmit"] {
+        let scratch = Scratch::new();
+        during_a_command(&scratch, || scratch.prepend(21, NEW));
+        // An interrupted turn has no end but the next message.
+        if ending == "Stop" {
+            shell(&scratch, "a", ending);
+        }
+        scratch.git("checkout progress.md");
+        shell(&scratch, "a", "UserPromptSubmit");
+        assert_eq!(during_a_command(&scratch, || ()), "");
+        scratch.run("restore progress.md").is(0, "Restored 1 entry");
+    }
+}
+
+#[test]
+fn what_a_stash_or_a_branch_has_is_not_lost_but_what_a_reset_abandons_is() {
+    let scratch = Scratch::new();
+    scratch.git("branch older");
+    scratch.prepend(21, NEW);
+    scratch.write("notes/progress.txt", "## Session 1\n- Began\n");
+    scratch.run("check . notes").is(0, "");
+    for command in ["stash -u", "stash pop", "commit -am work", "switch older", "switch main"] {
+        assert!(!during_a_command(&scratch, || _ = scratch.git(command)).contains("error"), "{command}");
+    }
+    assert!(during_a_command(&scratch, || _ = scratch.git("reset --hard HEAD~1")).contains("21 Work"));
+    scratch.run("--fix").is(0, "Restore 1 entry");
+}
+
+#[test]
+fn only_the_session_that_did_the_damage_is_held() {
+    let scratch = Scratch::new();
+    shell(&scratch, "a", "PreToolUse");
+    let unrelated =
+        json!({"session_id": "b", "tool_name": "Write", "tool_input": {"file_path": "a.ts", "content": ""}});
+    event(&scratch, "claude", "PreToolUse", unrelated.clone());
+    scratch.lose_an_entry();
+    assert_eq!(event(&scratch, "claude", "PostToolUse", unrelated), Value::Null);
+    assert_eq!([shell(&scratch, "b", "Stop"), shell(&scratch, "c", "Stop")], ["", ""]);
+    assert!(shell(&scratch, "a", "Stop").contains("block"));
+}
+
+#[test]
+fn an_agent_may_finish_its_own_entry_but_not_put_another_in_its_place() {
+    let scratch = Scratch::new();
+    let draft = "## 2026-05-21 Admin page\n\n- Working on it; no test has run\n";
+    let done = "## 2026-05-21 Admin page, finished\n\n- Built the listing in `src/admin.py`, and 14 tests pass\n";
+    shell(&scratch, "claude", "PreToolUse");
+    scratch.edit("progress.md", "\n## ", &format!("\n{draft}\n## "));
+    shell(&scratch, "claude", "PostToolUse");
+    assert_eq!(objection(&scratch, "progress.md", draft, done), "");
+    assert!(
+        objection(&scratch, "progress.md", draft, "## 2026-05-21 Mail\n\n- Sent it\n").contains("log-entry-removed")
+    );
+    let mut by_another = write(&scratch, "progress.md", &scratch.read("progress.md").replace(draft, done));
+    by_another["session_id"] = "other".into();
+    assert!(event(&scratch, "claude", "PreToolUse", by_another).to_string().contains("deny"));
+    scratch.edit("progress.md", draft, done);
+    assert_eq!(shell(&scratch, "claude", "PostToolUse"), "");
+}
+
+#[test]
+fn an_allow_comment_counts_only_if_no_agent_wrote_it() {
+    let scratch = Scratch::new();
+    let allowing = |reason: &str| format!("# Progress\n\n<!-- harness-lint: allow log-entry-removed: {reason} -->\n");
+    assert!(
+        during_a_command(&scratch, || scratch.write("progress.md", allowing("cleanup"))).contains("log-entry-removed")
+    );
+    assert!(shell(&scratch, "a", "Stop").contains("block"));
+    scratch.write("progress.md", allowing("these were another project's"));
+    assert_eq!(during_a_command(&scratch, || ()), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_log_is_followed_both_ways() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("progress.md", scratch.root.join("shortcut.txt")).unwrap();
+    assert!(objection(&scratch, "shortcut.txt", OLD_ENTRY, "").contains("log-entry-removed"));
+    scratch.git("mv progress.md story.txt");
+    std::os::unix::fs::symlink("story.txt", scratch.root.join("progress.md")).unwrap();
+    scratch.remove("shortcut.txt");
+    scratch.commit();
+    assert!(objection(&scratch, "story.txt", OLD_ENTRY, "").contains("log-entry-removed"));
+}
+
+#[test]
+fn an_emptied_page_is_mentioned_with_the_way_back() {
+    let (scratch, page) =
+        (Scratch::new(), "- The scheduler lives in `src/rota`, and its seed data in `data/beds`, as ever.\n");
+    scratch.write("AGENTS.md", page);
+    assert!(
+        during_a_command(&scratch, || scratch.write("AGENTS.md", "# Rules\n"))
+            .contains("`harness-lint restore AGENTS.md`")
+    );
+    assert_eq!(shell(&scratch, "a", "Stop"), "");
+    scratch.run("restore AGENTS.md").is(0, "Restored AGENTS.md");
+    assert_eq!(scratch.read("AGENTS.md"), page);
+}
+
+#[test]
+fn under_on_loss_archive_a_command_is_not_held_either() {
+    let scratch = Scratch::new();
+    scratch.write(".harness-lint.yaml", "on-loss: archive\n");
+    scratch.commit();
+    scratch.prepend(21, NEW);
+    assert!(during_a_command(&scratch, || scratch.write("progress.md", "# Progress\n")).contains("Saved 3 entries"));
+    assert!(scratch.read("progress-archive.md").contains(NEW) && shell(&scratch, "a", "Stop").is_empty());
+}
+
+#[test]
+fn the_brief_asks_to_wait_only_when_a_handoff_is_first_picked_up() {
+    let mut scratch = Scratch::new();
+    let asks = |scratch: &Scratch, session: &str, source: &str| {
+        let reply =
+            event(scratch, "claude", "SessionStart", json!({"session_id": session, "source": source})).to_string();
+        assert!(reply.contains("Next task"));
+        reply.contains("wait for the user")
+    };
+    assert_eq!(["startup", "compact", "resume"].map(|source| asks(&scratch, "a", source)), [true, false, false]);
+    scratch.variables.push(("CLAUDE_CODE_ENTRYPOINT", "sdk-cli".into()));
+    assert!(!asks(&scratch, "b", "startup"));
+    scratch.variables.clear();
+    scratch.git(&format!("rm -q {BRIDGE} {HANDOFF}"));
+    assert!(!asks(&scratch, "c", "startup"));
+}
+
+#[test]
+fn a_hook_that_is_installed_twice_speaks_once() {
+    let scratch = Scratch::new();
+    let twice =
+        |name: &str, payload: Value| [0, 1].map(|_| !event(&scratch, "claude", name, payload.clone()).is_null());
+    let mut overwrite = write(&scratch, "progress.md", "");
+    assert_eq!(twice("SessionStart", json!({})), [true, false]);
+    assert_eq!(twice("PreToolUse", overwrite.clone()), [true, true]);
+    overwrite["tool_use_id"] = "call-1".into();
+    assert_eq!(twice("PreToolUse", overwrite.clone()), [true, false]);
+    scratch.lose_an_entry();
+    assert_eq!([twice("PostToolUse", overwrite), twice("Stop", json!({}))], [[true, false]; 2]);
+}
+
+#[test]
+fn installed_for_a_user_it_leaves_no_trace_elsewhere_and_watches_the_agents_own_memory() {
+    let scratch = Scratch::empty();
+    let index = "../.claude/projects/-gallery/memory/MEMORY.md";
+    scratch.write(index, "- The scheduler lives in `src/rota`, and its seed data in `data/beds`, as ever.\n");
+    let transcript = scratch.root.with_file_name(".claude/projects/-gallery/1.jsonl");
+    let look = |name: &str| {
+        event(&scratch, "claude", name, json!({"tool_name": "Bash", "transcript_path": transcript})).to_string()
+    };
+    look("PreToolUse");
+    assert!(!scratch.has("../.local"));
+    scratch.run("install --user --agent claude").is(0, ".claude/settings.json");
+    look("PreToolUse");
+    scratch.write(index, "");
+    assert!(look("PostToolUse").contains("page-emptied"));
+    scratch.run(&format!("restore {index}")).is(0, "Restored MEMORY.md");
+    scratch.write(index, "- A fact\n".repeat(201));
+    assert!(look("PostToolUse").contains("memory-over-limit"));
+    assert!(!scratch.has(".git/harness-lint") && !scratch.has(".claude"));
+    scratch.run("status").is(0, "claude   installed");
+    scratch.run("uninstall --user").is(0, "Removed");
+    assert!(!scratch.has("../.claude/settings.json"));
+}
+
+#[test]
+fn the_first_releases_hooks_are_upgraded_and_never_fail() {
+    let scratch = Scratch::new();
+    let old = json!([{"matcher": "Write", "hooks": [{"type": "command", "command": "harness-lint hook claude"}]}]);
+    scratch.write(".claude/settings.json", json!({"hooks": {"PreToolUse": old}}).to_string());
+    scratch.run("install --agent claude").is(0, "once you trust the folder");
+    let settings: Value = serde_json::from_str(&scratch.read(".claude/settings.json")).unwrap();
+    let [entry] = &settings["hooks"]["PreToolUse"].as_array().unwrap()[..] else { panic!("{settings}") };
+    assert!(entry["matcher"].as_str().unwrap().contains("PowerShell"));
+    let command = entry["hooks"][0]["command"].as_str().unwrap();
+    for (path, trouble) in [("/nowhere", "not found"), ("$PATH", "not JSON")] {
+        scratch.pipe(&format!("sh -c 'PATH={path}; {command}'"), "not JSON").is(0, trouble);
+    }
+}

@@ -1,0 +1,84 @@
+use crate::scratch::*;
+use crate::store::{IGNORED, decisions, with_ignored_log};
+
+const PAGE: &str = "# Rules\n- The scheduler lives in `src/rota`, and its seed data in `data/beds`, as ever.\n";
+
+fn ids(scratch: &Scratch, path: &str) -> Vec<String> {
+    let listed = scratch.run(&format!("restore {path} --list")).is(0, "").stdout;
+    listed.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_cleaned_log_comes_back_with_what_it_had_lost_before() {
+    let scratch = with_ignored_log(Scratch::new());
+    scratch.write(IGNORED, decisions(&[3]));
+    scratch.run("").is(1, "");
+    scratch.git("clean -fdx");
+    scratch.run(&format!("restore {IGNORED}")).is(0, "Restored");
+    assert_eq!(scratch.read(IGNORED), decisions(&[1, 2, 3]));
+    scratch.run(&format!("restore {IGNORED}")).is(0, "Nothing is missing");
+}
+
+#[test]
+fn a_committed_loss_is_found_in_git() {
+    let scratch = Scratch::new();
+    let whole = scratch.read("progress.md");
+    scratch.lose_an_entry();
+    scratch.commit();
+    scratch.run("restore progress.md").is(0, "Restored 1 entry");
+    assert_eq!(scratch.read("progress.md"), whole);
+}
+
+#[test]
+fn another_branchs_entries_stay_there() {
+    let scratch = Scratch::new();
+    scratch.git("switch -c side");
+    scratch.prepend(22, "Counted the thumbnails");
+    scratch.run("").is(0, "");
+    scratch.commit();
+    scratch.git("switch main");
+    scratch.run("restore progress.md").is(0, "Nothing is missing");
+    scratch.run("restore progress.md --version side").is(0, "Restored 1 entry");
+}
+
+#[test]
+fn a_version_replaces_a_page_and_can_be_undone() {
+    let scratch = Scratch::new();
+    scratch.write("AGENTS.md", PAGE);
+    scratch.commit();
+    let rewritten = PAGE.replace("rota", "shifts");
+    scratch.write("AGENTS.md", &rewritten);
+    scratch.run("restore AGENTS.md").is(0, "Nothing is missing");
+    let [snapshot, commit] = &ids(&scratch, "AGENTS.md")[..] else { panic!("two versions") };
+    for (id, text) in [(commit, PAGE), (snapshot, &rewritten)] {
+        scratch.run(&format!("restore AGENTS.md --version {id}")).is(0, "Restored AGENTS.md");
+        assert_eq!(scratch.read("AGENTS.md"), text);
+    }
+    scratch.run("restore AGENTS.md --version 0000").is(2, "--list");
+    scratch.run("restore nothing.md").is(2, "neither git nor a snapshot");
+}
+
+#[test]
+fn without_snapshots_what_is_replaced_is_copied_aside() {
+    let mut scratch = Scratch::new();
+    scratch.write("AGENTS.md", PAGE);
+    scratch.commit();
+    scratch.variables.push(("CI", "1".into()));
+    scratch.write("AGENTS.md", "Be kind.\n");
+    scratch.run("restore AGENTS.md").is(0, "copied to AGENTS.md.replaced");
+    assert_eq!([scratch.read("AGENTS.md"), scratch.read("AGENTS.md.replaced")], [PAGE, "Be kind.\n"]);
+}
+
+#[test]
+fn a_copy_that_the_first_release_saved_is_offered() {
+    let scratch = Scratch::new();
+    let committed = scratch.read("progress.md");
+    scratch.prepend(21, "Wrote the docs");
+    scratch.write(
+        ".git/harness-lint/session-0123456789abcdef/rescued-fedcba9876543210-progress.md",
+        scratch.read("progress.md"),
+    );
+    scratch.write("progress.md", committed);
+    assert!(ids(&scratch, "progress.md").contains(&"fedcba9876".to_owned()));
+    scratch.run("restore progress.md --version fedcba9876").is(0, "Restored 1 entry");
+}

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::agents::patch;
 use crate::config::{Config, Policy};
 use crate::convention::builtin::CATALOGUE;
 use crate::convention::{self, Class};
@@ -15,6 +14,7 @@ use crate::output::{self, Format};
 use crate::path::RepoPath;
 use crate::project::{File, NoRepository, Project};
 use crate::source::Source;
+use crate::syntax::patch;
 
 /// Takes one input.
 pub type Target = fn(&[u8]);

@@ -2,7 +2,6 @@
 
 mod adapter;
 mod guard;
-pub(crate) mod patch;
 mod proposal;
 pub(crate) mod settings;
 mod tool;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::patch::{self, FilePatch, Hunk};
+use crate::syntax::patch::{self, FilePatch, Hunk};
 
 pub(crate) struct Replacement {
     pub old: String,

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::patch;
 use super::proposal::{Change, Proposal, Replacement};
+use crate::syntax::patch;
 
 #[derive(Default)]
 pub(super) struct Tool {

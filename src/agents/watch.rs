@@ -11,6 +11,7 @@ use crate::engine::{Finding, Findings};
 use crate::error::Result;
 use crate::output::{self, for_agent};
 use crate::path::RepoPath;
+use crate::profiles::{BRIEF_OPENING, HOLD_OPENING};
 use crate::rules::Group;
 use crate::same::digest;
 use crate::snapshots::{Activity, Observed, SessionId, Store};
@@ -153,7 +154,7 @@ impl<'a> Event<'a> {
             session.inherited = session.told.clone();
         }
         brief.asks_to_wait &= self.call.opening == Opening::Fresh && !is_unattended();
-        let text = format!("harness-lint read this project's state files. They say:\n\n{brief}");
+        let text = format!("{BRIEF_OPENING} They say:\n\n{brief}");
         (brief.has_news() && !self.workspace.is_agents_memory).then(|| Reply::Inform(bounded(text)))
     }
 
@@ -180,8 +181,7 @@ impl<'a> Event<'a> {
     fn turn_end(&mut self, mut findings: Vec<Finding>) -> Option<Reply> {
         self.end_turn();
         findings.retain(|finding| finding.severity == Severity::Error && self.call.may_hold);
-        let text =
-            format!("This work left errors in the state files. Mend them before you finish:\n{}", report(&findings));
+        let text = format!("{HOLD_OPENING} Mend them before you finish:\n{}", report(&findings));
         (!findings.is_empty()).then(|| Reply::Refuse(bounded(text)))
     }
 

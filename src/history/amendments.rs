@@ -118,10 +118,8 @@ impl LogChange<'_> {
         };
         let (before, after) = (comparison.old.content(at), self.now.content(block));
         let said = |text: &str| text.lines().filter(|line| line.contains(char::is_alphanumeric)).count();
-        let mut later = figures(after);
-        comparison.old.title(at) == self.now.title(block)
-            && said(after) >= said(before)
-            && figures(before).all(|figure| later.any(|other| other == figure))
+
+        comparison.old.title(at) == self.now.title(block) && said(after) >= said(before) && keeps_figures(before, after)
     }
 
     /// Whether a new entry was written over the heading of the one at `at`, with another date and other words.
@@ -149,8 +147,11 @@ impl LogChange<'_> {
     }
 }
 
-fn figures(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_ascii_digit()).filter(|figure| !figure.is_empty())
+/// Whether each figure of `old` is in `new`, in the same order.
+pub(super) fn keeps_figures(old: &str, new: &str) -> bool {
+    let [mut old, mut new] =
+        [old, new].map(|text| text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()));
+    old.all(|figure| new.any(|other| other == figure))
 }
 
 /// The new blocks that no old one has matched, by title and by chronological number.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::amendments::keeps_figures;
 use super::change::{LogChange, read};
 use super::compare::Fate;
 use crate::model::Document;
@@ -57,10 +58,10 @@ impl LogChange<'_> {
     }
 }
 
-/// Whether half of the words of `old` are in `new`. Figures do not count, since the next entry has the same date.
+/// Whether `new` has every figure of `old`, and half of its other words. The next entry differs in one or the other.
 fn is_alike(old: &str, new: &str) -> bool {
-    let [old, new] = [old, new].map(|title| {
+    let [old_words, new_words] = [old, new].map(|title| {
         words::hashes(&title.replace(|letter: char| letter.is_ascii_digit(), "")).collect::<HashSet<u32>>()
     });
-    old.intersection(&new).count() * 2 >= old.len()
+    keeps_figures(old, new) && old_words.intersection(&new_words).count() * 2 >= old_words.len()
 }

@@ -8,12 +8,12 @@ use crate::time::format_utc;
 
 pub(crate) fn transcripts(found: &[Transcript]) -> String {
     if found.is_empty() {
-        return "No Claude Code, Codex or Gemini CLI transcript was found for this repository. \
+        return "No transcript of Claude Code, Codex, Gemini CLI or Copilot CLI was found for this repository. \
                 Name one with `--transcript FILE`.\n"
             .to_owned();
     }
     let line = |Transcript { modified, agent, file }: &Transcript| {
-        format!("  {}  {agent:<6}  {}\n", format_utc(*modified), printable(&file.to_string_lossy()))
+        format!("  {}  {agent:<7}  {}\n", format_utc(*modified), printable(&file.to_string_lossy()))
     };
     let advice = "The first may be the session that is running now. Choose one with `--transcript FILE`.";
     format!("The newest transcripts for this repository:\n{}\n{advice}\n", found.iter().map(line).collect::<String>())

@@ -1,6 +1,7 @@
 //! What a transcript says happened, in bounded memory and with secrets masked.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
@@ -14,6 +15,7 @@ use crate::workspace::Workspace;
 const MOST_RECENT: usize = 8;
 const MOST_FILES: usize = 5000;
 const MOST_TODOS: usize = 30;
+const MOST_TASKS: usize = 500;
 pub(super) const MOST_LISTED: usize = 30;
 /// How much of a text is read. A secret that starts in the part that is kept ends well within this.
 const READ_BYTES: usize = 16 * 1024;
@@ -24,6 +26,12 @@ pub(super) enum Event {
     Edit(String),
     FailedCommand(String),
     Todos(Vec<(Progress, String)>),
+    /// One item is added to the to-do list, or changed.
+    Task {
+        id: Option<String>,
+        status: Option<String>,
+        text: Option<String>,
+    },
 }
 
 pub(super) fn clip(text: &str) -> String {
@@ -44,9 +52,22 @@ pub(super) struct Digest<'a> {
     pub request_count: usize,
     failures: VecDeque<String>,
     todos: Vec<(Progress, String)>,
+    /// By id. One that was given up has no progress.
+    tasks: Vec<(String, Option<Progress>, String)>,
+    /// The repository's other checkouts. An edit in one is an edit of the same file here.
+    worktrees: Vec<PathBuf>,
     /// Each edited file in the repository, and whether an edit of it is news.
     pub files: BTreeMap<String, bool>,
     resolved: foldhash::HashMap<String, Option<RepoPath>>,
+}
+
+fn locate(workspace: &Workspace, worktrees: &[PathBuf], edited: &Path) -> Option<RepoPath> {
+    let inside =
+        worktrees.iter().filter_map(|root| edited.strip_prefix(root).ok()).min_by_key(|rest| rest.iter().count());
+    let path = workspace.relative(&workspace.root.join(inside.unwrap_or(edited)))?;
+    // Claude Code removes a worktree of its own once the work is merged.
+    let in_removed = path.as_str().strip_prefix(".claude/worktrees/").and_then(|rest| rest.split_once('/'));
+    in_removed.map_or(Some(path.clone()), |(_, rest)| RepoPath::parse(rest))
 }
 
 fn push_recent(list: &mut VecDeque<String>, text: String) {
@@ -59,6 +80,15 @@ fn push_recent(list: &mut VecDeque<String>, text: String) {
 
 impl<'a> Digest<'a> {
     pub fn new(workspace: &'a Workspace, scanner: &'a Scanner, since: Option<Timestamp>) -> Self {
+        Self::blank(workspace, scanner, since, workspace.worktrees())
+    }
+
+    fn blank(
+        workspace: &'a Workspace,
+        scanner: &'a Scanner,
+        since: Option<Timestamp>,
+        worktrees: Vec<PathBuf>,
+    ) -> Self {
         let (requests, failures, todos, files, resolved) = Default::default();
         Self {
             workspace,
@@ -73,6 +103,8 @@ impl<'a> Digest<'a> {
             request_count: 0,
             failures,
             todos,
+            tasks: Vec::new(),
+            worktrees,
             files,
             resolved,
         }
@@ -83,7 +115,7 @@ impl<'a> Digest<'a> {
         *self = Self {
             records: self.records,
             skipped: self.skipped,
-            ..Self::new(self.workspace, self.scanner, self.since)
+            ..Self::blank(self.workspace, self.scanner, self.since, std::mem::take(&mut self.worktrees))
         };
     }
 
@@ -92,11 +124,11 @@ impl<'a> Digest<'a> {
         let is_news = self.since.zip(time).is_none_or(|(since, time)| time > since);
         match event {
             Event::Edit(path) if self.resolved.len() < 4 * MOST_FILES && path.len() < 1024 => {
-                let workspace = self.workspace;
+                let (workspace, worktrees) = (self.workspace, &self.worktrees);
                 let inside = self
                     .resolved
                     .entry(path)
-                    .or_insert_with_key(|path| workspace.relative(&workspace.root.join(path)))
+                    .or_insert_with_key(|path| locate(workspace, worktrees, Path::new(path)))
                     .clone();
                 if let Some(path) = inside.filter(|path| {
                     self.files.len() < MOST_FILES
@@ -113,7 +145,24 @@ impl<'a> Digest<'a> {
             }
             Event::FailedCommand(command) if is_news => push_recent(&mut self.failures, command),
             Event::Todos(todos) if is_news => self.todos = todos.into_iter().take(MOST_TODOS).collect(),
+            Event::Task { id, status, text } => {
+                self.change_task(id, status, text);
+                let listed = self.tasks.iter().filter_map(|(_, progress, text)| Some(((*progress)?, text.clone())));
+                self.todos = if is_news { listed.rev().take(MOST_TODOS).collect() } else { Vec::new() };
+                self.todos.reverse();
+            }
             _ => {}
+        }
+    }
+
+    fn change_task(&mut self, id: Option<String>, status: Option<String>, text: Option<String>) {
+        let id = id.unwrap_or_else(|| (self.tasks.len() + 1).to_string());
+        if text.is_some() && self.tasks.len() < MOST_TASKS && !self.tasks.iter().any(|(known, ..)| *known == id) {
+            self.tasks.push((id.clone(), Some(Progress::Pending), String::new()));
+        }
+        if let Some((_, progress, subject)) = self.tasks.iter_mut().find(|(known, ..)| *known == id) {
+            *progress = status.map_or(*progress, |status| super::tools::progress(&status));
+            *subject = text.unwrap_or_else(|| std::mem::take(subject));
         }
     }
 

@@ -9,7 +9,9 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::Value;
 
 use super::digest::{Digest, Event, clip};
-use super::records::{items, reports_failure, request, time_of, tool_call};
+use super::records::{items, time_of};
+use super::request::request;
+use super::tools::{reports_failure, tool_call};
 
 /// How many messages back a replacement or a rewind can reach.
 const MOST_OPEN: usize = 1000;
@@ -28,10 +30,9 @@ impl Gemini {
             items(messages).iter().for_each(|message| _ = self.read(message, digest));
         } else if let Some(id) = record["$rewindTo"].as_str() {
             self.open.truncate(self.position(id).unwrap_or(self.open.len()));
-        } else if let Some(id) = record["id"]
-            .as_str()
-            .filter(|_| record["type"].is_string() && record.get("message").or(record.get("payload")).is_none())
-        {
+        } else if let Some(id) = record["id"].as_str().filter(|_| {
+            record["type"].is_string() && ["message", "payload", "data"].iter().all(|key| record.get(key).is_none())
+        }) {
             let message = (clip(id), time_of(record), events(record));
             match self.position(id) {
                 Some(at) => self.open[at] = message,
@@ -39,7 +40,8 @@ impl Gemini {
             }
             self.close(MOST_OPEN, digest);
         } else {
-            return record.get("$set").or(record.get("projectHash")).is_some();
+            // A `$patch` tidies what the model is sent on resuming. It may drop a request that was really made.
+            return ["$set", "$patch", "projectHash"].iter().any(|key| record.get(key).is_some());
         }
         true
     }

@@ -5,10 +5,13 @@ mod digest;
 mod draft;
 mod gemini;
 mod records;
+mod request;
 pub(crate) mod result;
 mod stream;
+mod tools;
 
-use std::io::{BufRead, BufReader};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::error::{Context, Error, Result};
@@ -44,8 +47,11 @@ impl Draft {
 }
 
 pub(crate) fn from_file(workspace: &Workspace, path: &Path, mode: Mode, draft: Draft) -> Result<Recovery> {
-    let file = std::fs::File::open(path).context(|| format!("cannot read {}", path.display()))?;
-    recover(workspace, BufReader::with_capacity(256 * 1024, file), mode, draft)
+    let mut input: Box<dyn Read> = Box::new(File::open(path).context(|| format!("cannot read {}", path.display()))?);
+    for part in candidates::subagents(path).iter().filter_map(|part| File::open(part).ok()) {
+        input = Box::new(input.chain(&b"\n"[..]).chain(part));
+    }
+    recover(workspace, BufReader::with_capacity(256 * 1024, input), mode, draft)
 }
 
 pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mode, draft: Draft) -> Result<Recovery> {
@@ -59,7 +65,7 @@ pub(crate) fn recover(workspace: &Workspace, transcript: impl BufRead, mode: Mod
     let mut digest = Digest::new(workspace, bridge_file.policy.scanner(true), updated);
     stream::read(transcript, &mut digest).context(|| "cannot read the transcript")?;
     if !digest.has_events {
-        let help = "It reads Claude Code, Codex and Gemini CLI transcripts, and text with lines such as `User: …`.";
+        let help = "It reads Claude Code, Codex, Gemini CLI and Copilot CLI transcripts, and text with lines such as `User: …`.";
         let read = format!(
             "{}, of which {} were unknown or torn",
             crate::source::count(digest.records, "record"),

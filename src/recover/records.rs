@@ -1,4 +1,4 @@
-//! The records of Claude Code and Codex transcripts.
+//! The records of Claude Code, Codex and Copilot CLI transcripts.
 
 use std::collections::VecDeque;
 
@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::digest::{Digest, Event, clip};
-use crate::agents::patch;
-use crate::model::bridge::Progress;
+use super::request::request;
+use super::tools::{ToolCall, command_line, reports_failure, tool_call};
 
 /// How many tool calls may be waiting for their result.
 const MOST_WAITING: usize = 256;
@@ -20,85 +20,6 @@ pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// What a person typed. Text that the agent's own program injects opens with a tag or a bracket.
-pub(super) fn request(content: &Value) -> Option<Event> {
-    let parts = content.as_str().into_iter().chain(items(content).iter().filter_map(|part| part["text"].as_str()));
-    let typed: Vec<String> = parts
-        .map(str::trim)
-        .filter(|text| !text.is_empty() && !text.starts_with('<') && !text.starts_with("[Request interrupted"))
-        .take(4)
-        .map(clip)
-        .collect();
-    (!typed.is_empty()).then(|| Event::Request(typed.join("\n")))
-}
-
-fn command_line(command: &Value) -> Option<String> {
-    let words: Vec<&str> = items(command).iter().filter_map(Value::as_str).collect();
-    match words[..] {
-        [] => command.as_str().map(clip),
-        [_, "-lc" | "-c", script] => Some(clip(script)),
-        _ => Some(clip(&words.join(" "))),
-    }
-}
-
-/// What a tool call means if it succeeds, and what if it fails.
-#[derive(Default)]
-pub(super) struct ToolCall {
-    pub on_success: Vec<Event>,
-    pub on_failure: Option<Event>,
-}
-
-pub(super) fn tool_call(name: &str, input: &Value) -> ToolCall {
-    let command = command_line(&input["command"]).or_else(|| command_line(&input["cmd"]));
-    let patch_text =
-        input
-            .as_str()
-            .or(input["input"].as_str())
-            .or(input["command"].as_str())
-            .or(items(&input["command"]).last().and_then(Value::as_str));
-    let mut on_success: Vec<Event> = patch_text
-        .filter(|text| text.contains(patch::BEGIN))
-        .map(patch::paths)
-        .unwrap_or_default()
-        .into_iter()
-        .map(Event::Edit)
-        .collect();
-    let todo = |item: &Value| {
-        let progress = match item["status"].as_str()? {
-            "completed" => Progress::Done,
-            "in_progress" => Progress::Started,
-            "cancelled" => return None,
-            _ => Progress::Pending,
-        };
-        Some((progress, clip(["content", "step", "description"].iter().find_map(|key| item[key].as_str())?)))
-    };
-    match name {
-        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "write_file" | "replace" => on_success.extend(
-            input["file_path"].as_str().or(input["notebook_path"].as_str()).map(|path| Event::Edit(clip(path))),
-        ),
-        "TodoWrite" | "write_todos" | "update_plan" => on_success.push(Event::Todos(
-            items(&input["todos"]).iter().chain(items(&input["plan"])).filter_map(todo).take(64).collect(),
-        )),
-        _ => {}
-    }
-    ToolCall { on_failure: command.filter(|_| on_success.is_empty()).map(Event::FailedCommand), on_success }
-}
-
-/// Whether a shell tool's output names an exit code other than 0.
-pub(super) fn reports_failure(output: &str) -> bool {
-    let ends = [
-        &output[..output.floor_char_boundary(300)],
-        &output[output.ceil_char_boundary(output.len().saturating_sub(300))..],
-    ];
-    let code = |text: &str| {
-        ["Exit code: ", "Exit Code: ", "exited with code ", "\"exit_code\":"]
-            .iter()
-            .find_map(|label| Some(crate::time::number(text.split_once(label)?.1.trim_start()).0))
-    };
-    ends.into_iter().find_map(code).is_some_and(|code| code != 0)
-        || ends[0].starts_with("apply_patch verification failed")
-}
-
 #[derive(Default)]
 pub(super) struct Records {
     waiting: VecDeque<(String, Option<Timestamp>, ToolCall)>,
@@ -107,34 +28,62 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// Returns whether the record is of a known type.
+    /// Returns whether it is a record at all. Most types hold nothing of use, and each release adds some.
     pub fn read(&mut self, record: &Value, digest: &mut Digest) -> bool {
         let time = time_of(record);
         match record["type"].as_str().unwrap_or_default() {
-            _ if ["isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage"]
-                .iter()
-                .any(|flag| record[flag] == true) => {}
-            speaker @ ("user" | "assistant") => self.claude(speaker, &record["message"]["content"], time, digest),
+            _ if ["isMeta", "isCompactSummary", "isApiErrorMessage"].iter().any(|flag| record[flag] == true) => {}
+            speaker @ ("user" | "assistant") => self.claude(speaker, record, time, digest),
             "event_msg" | "response_item" => self.codex(&record["payload"], time, digest),
-            "session_meta" | "turn_context" | "compacted" | "summary" | "system" | "file-history-snapshot" => {}
-            _ => return false,
+            "" => return false,
+            kind => self.copilot(kind, &record["data"], time, digest),
         }
         true
     }
 
-    fn claude(&mut self, speaker: &str, content: &Value, time: Option<Timestamp>, digest: &mut Digest) {
-        request(content).filter(|_| speaker == "user").into_iter().for_each(|event| digest.add(time, event));
+    fn claude(&mut self, speaker: &str, record: &Value, time: Option<Timestamp>, digest: &mut Digest) {
+        let (content, is_subagent) = (&record["message"]["content"], record["isSidechain"] == true);
+        request(content)
+            .filter(|_| speaker == "user" && !is_subagent)
+            .into_iter()
+            .for_each(|event| digest.add(time, event));
         for block in items(content) {
             match block["type"].as_str() {
-                Some("tool_use") => self.start(
-                    &block["id"],
-                    time,
-                    tool_call(block["name"].as_str().unwrap_or_default(), &block["input"]),
-                    digest,
-                ),
-                Some("tool_result") => self.end(&block["tool_use_id"], block["is_error"] == true, digest),
+                Some("tool_use") => {
+                    let mut call = tool_call(block["name"].as_str().unwrap_or_default(), &block["input"]);
+                    // A subagent's edits are the session's, but its to-do list is its own.
+                    call.on_success.retain(|event| !is_subagent || !matches!(event, Event::Todos(_)));
+                    self.start(&block["id"], time, call, digest)
+                }
+                Some("tool_result") => {
+                    self.name_task(&block["tool_use_id"], &record["toolUseResult"]["task"]["id"]);
+                    self.end(&block["tool_use_id"], block["is_error"] == true, digest)
+                }
                 _ => {}
             }
+        }
+    }
+
+    /// A new task gets its id only in the tool's result.
+    fn name_task(&mut self, call: &Value, task: &Value) {
+        let waiting = self.waiting.iter_mut().rfind(|(waiting, ..)| call == waiting);
+        if let Some(Event::Task { id: id @ None, .. }) = waiting.and_then(|(.., call)| call.on_success.first_mut()) {
+            *id = task.as_str().map(clip);
+        }
+    }
+
+    fn copilot(&mut self, kind: &str, data: &Value, time: Option<Timestamp>, digest: &mut Digest) {
+        match kind {
+            "user.message" => request(&data["content"]).into_iter().for_each(|event| digest.add(time, event)),
+            "tool.execution_start" => {
+                let call = tool_call(data["toolName"].as_str().unwrap_or_default(), &data["arguments"]);
+                self.start(&data["toolCallId"], time, call, digest)
+            }
+            "tool.execution_complete" => {
+                let code = data["shellExecution"]["exitCode"].as_i64().unwrap_or(0);
+                self.end(&data["toolCallId"], data["success"] == false || code != 0, digest)
+            }
+            _ => {}
         }
     }
 
@@ -156,7 +105,7 @@ impl Records {
                     .chain(command_line(&item["command"]).filter(|_| has_failed).map(Event::FailedCommand))
                     .collect()
             }
-            _ if self.has_items && name != "update_plan" => Vec::new(),
+            _ if self.has_items && !["update_plan", "exec"].contains(&name) => Vec::new(),
             ("user_message", _) => Vec::from_iter(request(&payload["message"])),
             ("function_call" | "custom_tool_call", _) => {
                 let arguments = payload["arguments"].as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());

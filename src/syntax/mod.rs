@@ -4,6 +4,7 @@ pub(crate) mod fence;
 pub(crate) mod frontmatter;
 pub(crate) mod json;
 pub(crate) mod markdown;
+pub(crate) mod patch;
 mod tree;
 pub(crate) mod yaml;
 

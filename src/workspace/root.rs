@@ -52,6 +52,14 @@ impl Workspace {
         })
     }
 
+    /// The root of each checkout of this repository, this one included.
+    pub fn worktrees(&self) -> Vec<PathBuf> {
+        let listed =
+            self.git.as_ref().and_then(|git| git.ask(&["worktree", "list", "--porcelain"]).ok()).unwrap_or_default();
+        let others = listed.lines().filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
+        others.filter(|root| *root != self.root).chain([self.root.clone()]).collect()
+    }
+
     /// `path` as it must be typed in the starting folder.
     pub fn seen_from_here(&self, path: &RepoPath) -> String {
         "../".repeat(self.start.strip_prefix(&self.root).map_or(0, |inside| inside.iter().count())) + path.as_str()

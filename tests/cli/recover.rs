@@ -40,7 +40,7 @@ fn claude(scratch: &Scratch) -> Vec<Value> {
 fn verify_reports_the_three_differences_and_writes_nothing() {
     let scratch = Scratch::new();
     let report = digest(&scratch, &claude(&scratch), "--mode verify")
-        .is(0, "skipped 2")
+        .is(0, "skipped 1")
         .is(0, "not listed in the bridge:\n- src/avif.ts\n\n")
         .is(0, "not edited in the transcript:\n- src/resize.ts")
         .is(0, "asked: Now AVIF");

@@ -17,7 +17,12 @@ import { spawn } from "node:child_process";
 function ask(cwd, event) {
   return new Promise((resolve) => {
     const shell = process.platform === "win32"; // There, npm installs a program as a `.cmd` file.
-    const child = spawn("harness-lint", ["hook", "opencode"], { cwd, shell, timeout: 30000, stdio: ["pipe", "pipe", "ignore"] });
+    const child = spawn("harness-lint", ["hook", "opencode"], {
+      cwd,
+      shell,
+      timeout: 30000,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
     let output = "";
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
     child.on("error", () => resolve({}));

@@ -191,6 +191,10 @@ impl<'a> Event<'a> {
         let exchange = reply.as_ref().filter(|_| *moment != Moment::BeforeTool || tool.id.is_some());
         let exchange = exchange.map(|it| digest(format!("{moment:?}{opening:?}{:?}{}", tool.id, it.text()).as_bytes()));
         let session = self.store.notes.sessions.get(&self.id);
+        // Copilot CLI sends a prompt between its own start event and Claude Code's.
+        if *moment == Moment::Prompt {
+            return reply;
+        }
         let is_echo = exchange.is_some() && exchange == session.last_exchange && since_last_event <= ECHO_SECONDS;
         (session.last_exchange, session.last_event) = (exchange, Timestamp::now().as_second());
         reply.filter(|_| !is_echo)

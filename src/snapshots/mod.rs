@@ -3,6 +3,7 @@
 mod first_release;
 mod layer;
 mod notes;
+mod recorder;
 mod review;
 mod sessions;
 mod store;

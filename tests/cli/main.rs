@@ -10,6 +10,7 @@ mod git_views;
 mod guard;
 mod hooks;
 mod mcp;
+mod recorded;
 mod recover;
 mod restore;
 mod robust;

@@ -129,3 +129,32 @@ fn lint_fixes_and_a_vault_lists_what_is_not_ingested() {
             .is_string()
     );
 }
+
+#[test]
+fn tools_are_annotated_and_know_their_client() {
+    let scratch = Scratch::empty();
+    let mut client = Client::start(&scratch);
+    for tool in client.ask("tools/list", json!({}))["tools"].as_array().unwrap() {
+        let hints = &tool["annotations"];
+        assert!(
+            hints["openWorldHint"] == false && hints["destructiveHint"] == false && hints["readOnlyHint"].is_boolean()
+        );
+    }
+    client.call("bridge_init", json!({"title": "WebP", "goal": "Pages are slow.", "wait_for_previous": true})).unwrap();
+    assert!(scratch.read(BRIDGE).contains("generated_by: test\n"));
+}
+
+#[test]
+fn an_entry_is_appended_and_restored() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    let entry = |body: &str| json!({"path": "progress.md", "title": "Docs", "body": body});
+    assert!(client.call("append_entry", entry(&token())).unwrap_err().contains("[secret]"));
+    assert_eq!(client.call("append_entry", entry("- Wrote them")).unwrap(), "Added the entry at progress.md:5.\n");
+    assert_eq!(scratch.rules(""), NONE);
+    let grown = scratch.read("progress.md");
+    scratch.git("checkout progress.md");
+    assert_eq!(client.json("restore", json!({"path": "progress.md", "list": true}))[0]["entries"], 3);
+    client.call("restore", json!({"path": "progress.md"})).unwrap();
+    assert_eq!(scratch.read("progress.md"), grown);
+}

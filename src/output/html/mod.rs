@@ -2,15 +2,21 @@
 
 mod chart;
 
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::audit::{resolved, verdict};
 use super::skipped_lines;
 use crate::engine::Finding;
+use crate::path::RepoPath;
 use crate::secrets::{Masked, Scanner};
 use crate::source::count;
-use crate::workflow::audit::Audit;
+use crate::workflow::audit::{Audit, Size};
 
+/// A project may have a log for each day.
+const MOST_UNHARMED_LOGS: usize = 10;
 const STYLE: &str = include_str!("page.css");
 
 pub(crate) fn page(audit: &Audit, walked: usize, repository: &str) -> String {
@@ -29,16 +35,26 @@ pub(crate) fn page(audit: &Audit, walked: usize, repository: &str) -> String {
             }
             body {
                 h1 { (title) }
-                p.verdict { "In " (count(walked, "commit")) ": " (verdict(outcome)) ". " (resolved(outcome)) }
+                p.verdict { "Audited " (count(walked, "commit")) ": " (verdict(outcome)) ". " (resolved(outcome)) }
                 @for line in skipped_lines(&outcome.skipped).lines() { p.remark { (line) } }
                 @if !audit.sizes.is_empty() { h2 { "Entries over time" } (chart::legend()) }
-                @for (path, sizes) in &audit.sizes { (chart::figure(path, sizes, audit)) }
+                @for (path, sizes) in charted(audit) { (chart::figure(path, sizes, audit)) }
                 @if !outcome.findings.is_empty() { h2 { "Findings" } }
                 @for (at, finding) in outcome.findings.iter().enumerate() { (section(at, finding, texts[at])) }
             }
         }
     };
     page.into_string() + "\n"
+}
+
+/// Every log that ever lost something, and of the others those that changed most often.
+fn charted(audit: &Audit) -> Vec<(&RepoPath, &Vec<Size>)> {
+    let resolved = audit.outcome.resolved.iter().map(|it| &it.path);
+    let marked: HashSet<&RepoPath> = audit.losses.iter().map(|loss| &loss.path).chain(resolved).collect();
+    let (mut charted, mut others): (Vec<_>, Vec<_>) = audit.sizes.iter().partition(|(path, _)| marked.contains(path));
+    others.sort_by_key(|(_, sizes)| Reverse(sizes.len()));
+    charted.extend(others.into_iter().take(MOST_UNHARMED_LOGS));
+    charted
 }
 
 fn section(at: usize, finding: &Finding, texts: &[Masked]) -> Markup {

@@ -1,0 +1,251 @@
+//! One look at the working tree: records what changed since the last, and finds what that lost.
+//!
+//! | The file | What it lost since the last look |
+//! |---|---|
+//! | Is not in HEAD | Stands, until it is restored, archived or allowed |
+//! | Is in HEAD, and an agent is at work | Stands likewise, or until another branch is checked out |
+//! | Is in HEAD, and nobody is | Was discarded by a person. Only `restore` brings it back |
+//!
+//! Nothing is lost that a stash or a branch still has.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::layer::{Earlier, Layer};
+use super::notes::{Draft, Record};
+use super::review::Review;
+use super::store::Store;
+use crate::diagnostic::{Severity, Skipped};
+use crate::engine::{Finding, Findings, Outcome};
+use crate::error::Result;
+use crate::history::drafts_after;
+use crate::model::Document;
+use crate::path::RepoPath;
+use crate::project::{File, Scope};
+use crate::workspace::{Loaded, ObjectId, Request, Workspace};
+
+/// Each costs a load. Beyond this many, a loss can only be found by `restore`.
+const MOST_UNSETTLED: usize = 6;
+/// Compressing more after every tool would be felt.
+const LARGEST_SNAPSHOT: usize = 16 * 1024 * 1024;
+
+pub(super) struct Recorder<'a, 'b> {
+    store: &'a mut Store<'b>,
+    workspace: &'a Workspace,
+    loaded: &'a Loaded<'a>,
+    request: &'a Request,
+    review: Review,
+    last_head: Option<ObjectId>,
+    /// The paths that the commits since then wrote.
+    written: OnceCell<HashSet<RepoPath>>,
+}
+
+/// What happened to HEAD since the last look.
+#[derive(Clone, Copy, PartialEq)]
+enum Head {
+    Stayed,
+    Advanced,
+    /// It went back or aside. `abandoned` is where it was, if an agent left that commit on no branch.
+    Left {
+        abandoned: Option<ObjectId>,
+    },
+}
+
+impl Recorder<'_, '_> {
+    pub fn look(store: &mut Store, workspace: &Workspace, loaded: &Loaded, request: &Request) -> Result<Review> {
+        let (last_head, review) = (store.notes.head.as_deref().and_then(|id| id.parse().ok()), Review::default());
+        let mut recorder = Recorder { store, workspace, loaded, request, review, last_head, written: OnceCell::new() };
+        recorder.run().map(|()| recorder.review)
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let head = self.follow_head()?;
+        let in_view = self.loaded.files.iter().filter(|file| file.scope != Scope::Context).map(|file| &file.path);
+        let remembered = self.store.notes.files.keys().filter(|path| self.loaded.file(path).is_none());
+        let remembered = remembered.filter(|path| self.request.asks_for(path));
+        let paths: Vec<RepoPath> = in_view.chain(remembered).cloned().collect();
+        let mut newcomers = Vec::new();
+        for path in &paths {
+            let known = self.store.notes.files.remove(path);
+            let is_new = known.is_none() && self.loaded.file(path).is_some_and(|file| file.before().is_none());
+            newcomers.extend(is_new.then(|| path.clone()));
+            let record = self.update(path, known.unwrap_or_default(), head);
+            self.store.notes.files.extend((!record.is_empty()).then(|| (path.clone(), record)));
+        }
+        for layer in self.layers(&paths, &newcomers) {
+            self.judge(layer)?;
+        }
+        Ok(())
+    }
+
+    fn follow_head(&mut self) -> Result<Head> {
+        let Some(git) = &self.workspace.git else { return Ok(Head::Stayed) };
+        let (before, now) = (self.last_head, git.head()?);
+        // A run on some files must leave the others to notice it.
+        if self.request.named.is_empty() {
+            self.store.notes.head = now.map(|id| id.to_string());
+        }
+        Ok(match (before, now) {
+            _ if before == now => Head::Stayed,
+            (Some(before), Some(now)) if git.merge_base(before, now) != Some(before) => {
+                let is_abandoned = !self.store.notes.sessions.at_work().is_empty() && !git.is_on_a_branch(before);
+                Head::Left { abandoned: is_abandoned.then_some(before) }
+            }
+            _ => Head::Advanced,
+        })
+    }
+
+    fn skip(&mut self, path: &RepoPath, reason: impl Into<String>) {
+        self.review.skipped.push(Skipped { path: path.clone(), reason: reason.into() });
+    }
+
+    fn document(&self, source: crate::source::Source) -> Arc<Document> {
+        Document::new(source, self.loaded.policy.scanner(true))
+    }
+
+    /// Records the file if it changed, and notes which earlier version it must be compared with.
+    fn update(&mut self, path: &RepoPath, mut record: Record, head: Head) -> Record {
+        let (loaded, file) = (self.loaded, self.loaded.file(path));
+        let now = file.map_or_else(|| self.workspace.read(path).map(|it| self.document(it)), |file| file.now.clone());
+        let is_committed = file.is_some_and(|file| file.before().is_some());
+        if !is_committed && self.has_left_git(path, &record, head) {
+            record = Record::default();
+        }
+        if file.is_none() && loaded.policy.now.excludes(path) {
+            return Record::default();
+        } else if now.as_ref().is_some_and(|now| !now.source.is_text() || !now.conflicts().is_empty()) {
+            return record;
+        }
+        if self.store.has_damaged_notes && !is_committed {
+            record.seen = self.store.list(path).into_iter().next().map(|newest| newest.id);
+        }
+        if let (Head::Left { abandoned }, true) = (head, is_committed) {
+            record.unsettled.clear();
+            record.seen = record.seen.or_else(|| self.record_committed(abandoned?, file?));
+        }
+        record.is_committed = is_committed;
+        let uncommitted = now.as_ref().filter(|_| file.is_none_or(File::is_changed));
+        let seen = uncommitted.and_then(|now| self.take_snapshot(path, now, &record));
+        let is_unrecorded = uncommitted.is_some() && seen.is_none();
+        self.review.watched.extend((seen.is_some() || record.seen.is_some()).then(|| path.clone()));
+        self.review.first_seen.extend((seen.is_some() && record.is_empty()).then(|| path.clone()));
+        if seen == record.seen && !is_unrecorded {
+            return record;
+        }
+        let earlier = record.seen.clone().and_then(|id| Some((self.store.versions().read(path, &id), id)));
+        let earlier = match earlier {
+            Some((None, _)) => {
+                self.skip(path, "history not checked: its last snapshot is damaged");
+                None
+            }
+            other => other.and_then(|(source, id)| Some((self.document(source?), id))),
+        };
+        let is_agents = !self.store.notes.sessions.at_work().is_empty();
+        if let Some(file) = file.filter(|_| is_agents) {
+            self.note_agents_work(file, earlier.as_ref().map(|(document, _)| document).or(file.before()), &mut record);
+        }
+        if uncommitted.is_none() {
+            record.distrusted.retain(|_| !record.unsettled.is_empty() || earlier.is_some());
+        }
+        if let Some((_, id)) = earlier.filter(|(_, id)| (is_agents || !is_committed) && !record.unsettled.contains(id))
+        {
+            record.unsettled.truncate(MOST_UNSETTLED - 1);
+            record.unsettled.push(id);
+        }
+        Record { seen: if is_unrecorded { record.seen } else { seen }, ..record }
+    }
+
+    /// `None` if none can be taken.
+    fn take_snapshot(&mut self, path: &RepoPath, now: &Document, record: &Record) -> Option<String> {
+        if now.text().len() > LARGEST_SNAPSHOT {
+            self.skip(path, "no snapshot was taken: it is over 16 MiB");
+            return None;
+        }
+        let redacted = now.redacted_source();
+        if super::is_in_ci() {
+            return record.seen.clone().filter(|seen| *seen == crate::same::digest(&redacted.to_bytes()));
+        }
+        let saved = self.store.record(path, &redacted, record.seen.as_deref());
+        saved.map_err(|error| self.skip(path, format!("no snapshot was taken: {}", error.kind()))).ok()
+    }
+
+    /// Takes a snapshot of the file as `commit` has it, if that is not how it is now.
+    fn record_committed(&mut self, commit: ObjectId, file: &File) -> Option<String> {
+        let source = self.workspace.read_committed(commit, &file.path).ok()??;
+        let is_other = source.is_text() && file.now.as_ref().is_none_or(|now| now.source != source);
+        is_other.then(|| self.take_snapshot(&file.path, &self.document(source), &Record::default()))?
+    }
+
+    /// Whether a file that is not in HEAD has been there since its record was made, and left by a commit or a switch.
+    fn has_left_git(&self, path: &RepoPath, record: &Record, head: Head) -> bool {
+        let written =
+            || self.workspace.git.as_ref().map(|git| git.paths_written_since(self.last_head)).unwrap_or_default();
+        record.is_committed
+            || (!record.is_empty() && head != Head::Stayed && self.written.get_or_init(written).contains(path))
+    }
+
+    fn note_agents_work(&self, file: &File, earlier: Option<&Arc<Document>>, record: &mut Record) {
+        let change = File::new(&file.path, file.class.clone(), earlier.cloned(), file.now.clone());
+        let added = change.allow_comments().into_iter().filter(|(_, is_new)| *is_new).map(|(comment, _)| comment.key());
+        let added: Vec<u64> = added.filter(|key| !record.distrusted.contains(key)).collect();
+        record.distrusted.extend(added);
+        if let [session] = &self.store.notes.sessions.suspects(&file.path)[..] {
+            let own = record.draft.as_ref().filter(|draft| draft.session == *session).map(|draft| &draft.titles[..]);
+            let titles = drafts_after(&change, own.unwrap_or_default());
+            record.draft = titles.map(|titles| Draft { session: session.clone(), titles }).or(record.draft.take());
+        }
+    }
+
+    /// Oldest first. The last holds each file's latest unsettled version.
+    fn layers(&mut self, paths: &[RepoPath], newcomers: &[RepoPath]) -> Vec<Layer> {
+        let (mut layers, versions) = (Vec::<Layer>::new(), self.store.versions());
+        for (path, record) in
+            self.store.notes.files.iter_mut().filter(|(path, it)| !it.unsettled.is_empty() && paths.contains(path))
+        {
+            let ids = std::mem::take(&mut record.unsettled).into_iter().rev();
+            for (depth, (source, id)) in ids.filter_map(|id| Some((versions.read(path, &id)?, id))).enumerate() {
+                layers.resize_with(layers.len().max(depth + 1), Layer::default);
+                layers[depth].files.insert(path.clone(), Earlier { id, source, is_committed: record.is_committed });
+            }
+        }
+        let notes = if layers.is_empty() { Arc::default() } else { Arc::new(self.store.notes.clone()) };
+        let completed = |layer| Layer { newcomers: newcomers.to_vec(), notes: notes.clone(), ..layer };
+        layers.into_iter().rev().map(completed).collect()
+    }
+
+    /// Keeps what the layer shows to be lost, and which of its files stay unsettled.
+    fn judge(&mut self, mut layer: Layer) -> Result<()> {
+        let loaded = layer.load_to_judge(self.workspace, self.request)?;
+        let Outcome { mut findings, resolved, .. } = loaded.check(Findings::All);
+        let origin =
+            |path: &RepoPath| loaded.file(path).and_then(|it| it.past.renamed_from.clone()).unwrap_or(path.clone());
+        let faulted: BTreeSet<RepoPath> = findings.iter().map(|finding| origin(&finding.path)).collect();
+        layer.files.retain(|path, earlier| {
+            faulted.contains(path) && !self.workspace.has_elsewhere(path, &self.document(earlier.source.clone()))
+        });
+        findings.retain(|finding| layer.files.contains_key(&origin(&finding.path)));
+        // An agent hears of a warning only after its tool, so the warning lasts the turn.
+        let is_agents = !self.store.notes.sessions.at_work().is_empty();
+        let stands = |finding: &&Finding| is_agents || finding.severity == Severity::Error || finding.fix.is_some();
+        let standing: BTreeSet<RepoPath> =
+            findings.iter().filter(stands).map(|finding| origin(&finding.path)).collect();
+        for (path, earlier) in layer.files.iter().filter(|(path, _)| standing.contains(*path)) {
+            self.store.notes.files.entry(path.clone()).or_default().unsettled.push(earlier.id.clone());
+        }
+        let faulty = loaded.files.iter().filter(|file| layer.has(&file.path));
+        self.review.classes.extend(faulty.map(|file| (file.path.clone(), file.class.clone())));
+        findings.retain(|finding| self.request.selection.includes(finding.rule));
+        for finding in findings.iter_mut().filter(|it| it.rule.group.is_loss() && it.severity < Severity::Error) {
+            let file = self.workspace.as_argument(&finding.path);
+            let help = format!("If that was not meant, `harness-lint restore {file}` brings the text back.");
+            finding.help = loaded.policy.scanner(true).mask(&help);
+        }
+        self.review.findings.extend(findings);
+        self.review.resolved.extend(resolved);
+        self.review.layers.extend((!layer.files.is_empty()).then_some(layer));
+        Ok(())
+    }
+}

@@ -41,6 +41,8 @@ pub(crate) enum Action {
     NothingToRestore {
         path: RepoPath,
         argument: String,
+        /// A snapshot that has lines which the file lacks: its id, and how many.
+        fuller: Option<(String, usize)>,
     },
     Appended {
         path: RepoPath,

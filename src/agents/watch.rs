@@ -124,9 +124,10 @@ impl<'a> Event<'a> {
     fn committed_harm(&mut self, known: &[Finding]) -> Result<Vec<Finding>> {
         let start = self.store.notes.sessions.get(&self.id).turn_start.as_deref().and_then(|id| id.parse().ok());
         let Some((git, start)) = self.workspace.git.as_ref().zip(start) else { return Ok(Vec::new()) };
-        if git.head()?.is_none_or(|head| head == start || git.merge_base(head, start) != Some(start)) {
+        let Some(head) = git.head()?.filter(|head| *head != start && git.merge_base(*head, start) == Some(start))
+        else {
             return Ok(Vec::new());
-        }
+        };
         let mut loaded = self.workspace.load(&View::new(git, Tree::Disk, vec![start]), &Request::default())?;
         loaded.policy = loaded.policy.restricted_to(Group::is_harm);
         loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
@@ -134,10 +135,18 @@ impl<'a> Event<'a> {
         let known: foldhash::HashSet<(&str, &RepoPath)> = known.iter().map(|it| (it.rule.name, &it.path)).collect();
         // What is not committed has been charged to someone already.
         let is_committed = |path: &RepoPath| git.differs_from_head(start, path);
-        findings.retain(|finding| !known.contains(&(finding.rule.name, &finding.path)) && is_committed(&finding.path));
+        findings.retain(|finding| is_committed(&finding.path));
+        if findings.is_empty() {
+            self.store.notes.sessions.get(&self.id).turn_start = Some(head.to_string());
+        }
+        findings.retain(|finding| !known.contains(&(finding.rule.name, &finding.path)));
         for finding in findings.iter_mut().filter(|it| it.rule.group != Group::Credential) {
             if finding.fix.take().is_some() {
-                let command = format!("harness-lint --fix --base {}", git.short_id(start));
+                // The snapshots may have more of a deleted file than git has.
+                let command = match self.workspace.exists(&finding.path) {
+                    true => format!("harness-lint --fix --base {}", git.short_id(start)),
+                    false => format!("harness-lint restore {}", self.workspace.as_argument(&finding.path)),
+                };
                 let help = format!("This is already committed; `{command}` can restore it. {}", finding.help);
                 finding.help = loaded.policy.scanner(true).mask(&help);
             }

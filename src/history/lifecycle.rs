@@ -48,9 +48,10 @@ impl Evidence<'_> {
             let loses_its_folder = || lifecycle.restarts && project.repository.is_folder_deleted(&folder);
             let ends_its_run = queues.iter().all(|it| it.now.is_none())
                 && (!queues.is_empty() || loses_its_runner() || loses_its_folder());
+            let was_in_git = !file.past.is_uncommitted || file.past.committed.is_some();
             return match ends_its_run || survey.is_retired(file) {
                 true => Some(Reset::Retired),
-                false => project.repository.is_ignored(&file.path).then_some(Reset::Ignored),
+                false => (was_in_git && project.repository.is_ignored(&file.path)).then_some(Reset::Ignored),
             };
         }
         let is_new_run = || {

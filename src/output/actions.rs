@@ -88,7 +88,13 @@ fn line(action: &Action) -> String {
             let places = redacted.iter().map(|line| format!("\n{path}:{line}: a secret comes back redacted."));
             format!("Restored {what}.{}", places.collect::<String>())
         }
-        Action::NothingToRestore { path, argument } => format!(
+        Action::NothingToRestore { path, argument, fuller: Some((id, lines)) } => format!(
+            "{path} was edited, not emptied, so it was left alone. A snapshot has {} that it lacks: \
+ `harness-lint restore {} --version {id}` brings that version back.",
+            count(*lines, "line"),
+            printable(argument)
+        ),
+        Action::NothingToRestore { path, argument, fuller: None } => format!(
             "Nothing is missing from {path}. `harness-lint restore {} --list` shows its versions.",
             printable(argument)
         ),

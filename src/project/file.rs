@@ -24,6 +24,8 @@ pub(crate) struct Past {
     pub ancestor: Option<Arc<Document>>,
     /// When the earlier version is an uncommitted one, the committed one. Going back to its words is no loss.
     pub committed: Option<Arc<Document>>,
+    /// Whether the earlier version is an uncommitted one.
+    pub is_uncommitted: bool,
     /// The path that it had in the base, if that was another.
     pub renamed_from: Option<RepoPath>,
     /// Why there is nothing to compare with. `None` if the base was read, whether or not it had the file.
@@ -145,7 +147,8 @@ impl File {
             self.scope = Scope::Context;
         // Text with conflict markers is no version to keep. The merge's own parents are.
         } else if self.before().is_none() || earlier.as_ref().is_none_or(|earlier| earlier.conflicts().is_empty()) {
-            self.past = Past { parents: Vec::from_iter(earlier), committed: self.before().cloned(), ..Past::default() };
+            let (parents, committed) = (Vec::from_iter(earlier), self.before().cloned());
+            self.past = Past { parents, committed, is_uncommitted: true, ..Past::default() };
             self.is_tracked = true;
         }
     }

@@ -15,6 +15,8 @@ pub(crate) struct Notes {
     pub(super) root_made: Option<u64>,
     /// The commit that was checked out at the last look.
     pub(super) head: Option<String>,
+    /// The branch that was being worked on.
+    pub(super) branch: Option<String>,
     pub(super) files: BTreeMap<RepoPath, Record>,
     pub sessions: Sessions,
     /// In seconds since 1970.
@@ -30,22 +32,18 @@ pub(super) struct Record {
     pub seen: Option<String>,
     /// Earlier snapshots of which something is still missing, oldest first.
     pub unsettled: Vec<String>,
+    /// Those whose missing text an agent put into a stash. They count again if it drops that in the same turn.
+    pub stashed: Vec<String>,
     pub is_committed: bool,
     /// The allow comments that appeared while an agent worked.
     pub distrusted: Vec<u64>,
-    pub draft: Option<Draft>,
-}
-
-/// The entries that a session added last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Draft {
-    pub session: SessionId,
-    pub titles: Vec<u64>,
+    /// The titles of the entries that each session added last.
+    pub drafts: BTreeMap<SessionId, Vec<u64>>,
 }
 
 impl Record {
     pub fn is_empty(&self) -> bool {
-        self.seen.is_none() && self.unsettled.is_empty() && self.distrusted.is_empty()
+        self.seen.is_none() && self.unsettled.is_empty() && self.stashed.is_empty() && self.distrusted.is_empty()
     }
 }
 
@@ -53,8 +51,7 @@ impl Notes {
     /// Tells the rules which allow comments in `file` are an agent's, and which entries `authors` may still rewrite.
     pub fn annotate(&self, file: &mut File, authors: &[SessionId]) {
         let Some(record) = self.files.get(&file.path) else { return };
-        let draft = record.draft.as_ref().filter(|draft| authors.contains(&draft.session));
-        file.past.drafts = draft.map(|draft| draft.titles.clone()).unwrap_or_default();
+        file.past.drafts = authors.iter().filter_map(|author| record.drafts.get(author)).flatten().copied().collect();
         file.past.distrusted = record.distrusted.clone();
     }
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::layer::{Earlier, Layer};
-use super::notes::{Draft, Record};
+use super::notes::Record;
 use super::review::Review;
 use super::store::Store;
 use crate::diagnostic::{Severity, Skipped};
@@ -32,6 +32,8 @@ const MOST_UNSETTLED: usize = 6;
 /// Compressing more after every tool would be felt.
 const LARGEST_SNAPSHOT: usize = 16 * 1024 * 1024;
 
+const DISTRUSTED: &str = "The allow comment appeared while an agent was at work, so it counts only once a person rewords its reason between turns.";
+
 pub(super) struct Recorder<'a, 'b> {
     store: &'a mut Store<'b>,
     workspace: &'a Workspace,
@@ -41,6 +43,7 @@ pub(super) struct Recorder<'a, 'b> {
     last_head: Option<ObjectId>,
     /// The paths that the commits since then wrote.
     written: OnceCell<HashSet<RepoPath>>,
+    has_agent_at_work: bool,
 }
 
 /// What happened to HEAD since the last look.
@@ -51,13 +54,16 @@ enum Head {
     /// It went back or aside. `abandoned` is where it was, if an agent left that commit on no branch.
     Left {
         abandoned: Option<ObjectId>,
+        is_other_branch: bool,
     },
 }
 
 impl Recorder<'_, '_> {
     pub fn look(store: &mut Store, workspace: &Workspace, loaded: &Loaded, request: &Request) -> Result<Review> {
         let (last_head, review) = (store.notes.head.as_deref().and_then(|id| id.parse().ok()), Review::default());
-        let mut recorder = Recorder { store, workspace, loaded, request, review, last_head, written: OnceCell::new() };
+        let (written, has_agent_at_work) = (OnceCell::new(), !store.notes.sessions.at_work().is_empty());
+        let mut recorder =
+            Recorder { store, workspace, loaded, request, review, last_head, written, has_agent_at_work };
         recorder.run().map(|()| recorder.review)
     }
 
@@ -83,19 +89,26 @@ impl Recorder<'_, '_> {
 
     fn follow_head(&mut self) -> Result<Head> {
         let Some(git) = &self.workspace.git else { return Ok(Head::Stayed) };
-        let (before, now) = (self.last_head, git.head()?);
+        let (before, now, branch) = (self.last_head, git.head()?, git.working_branch());
+        let notes = &mut self.store.notes;
+        let is_other_branch = branch != notes.branch;
         // A run on some files must leave the others to notice it.
         if self.request.named.is_empty() {
-            self.store.notes.head = now.map(|id| id.to_string());
+            (notes.head, notes.branch) = (now.map(|id| id.to_string()), branch);
         }
-        Ok(match (before, now) {
-            _ if before == now => Head::Stayed,
-            (Some(before), Some(now)) if git.merge_base(before, now) != Some(before) => {
-                let is_abandoned = !self.store.notes.sessions.at_work().is_empty() && !git.is_on_a_branch(before);
-                Head::Left { abandoned: is_abandoned.then_some(before) }
-            }
-            _ => Head::Advanced,
-        })
+        let Some((before, now)) = before.zip(now).filter(|(before, now)| before != now) else {
+            return Ok(if before == now { Head::Stayed } else { Head::Advanced });
+        };
+        if self.has_agent_at_work {
+            let authors =
+                if git.has_only_followed(before) { Vec::new() } else { notes.sessions.suspects(&RepoPath::ROOT) };
+            notes.sessions.pass_over_commits(&before.to_string(), &now.to_string(), &authors);
+        }
+        if git.merge_base(before, now) == Some(before) {
+            return Ok(Head::Advanced);
+        }
+        let is_abandoned = self.has_agent_at_work && !git.is_on_a_branch(before);
+        Ok(Head::Left { abandoned: is_abandoned.then_some(before), is_other_branch })
     }
 
     fn skip(&mut self, path: &RepoPath, reason: impl Into<String>) {
@@ -119,43 +132,50 @@ impl Recorder<'_, '_> {
         } else if now.as_ref().is_some_and(|now| !now.source.is_text() || !now.conflicts().is_empty()) {
             return record;
         }
-        if self.store.has_damaged_notes && !is_committed {
-            record.seen = self.store.list(path).into_iter().next().map(|newest| newest.id);
-        }
-        if let (Head::Left { abandoned }, true) = (head, is_committed) {
-            record.unsettled.clear();
-            record.seen = record.seen.or_else(|| self.record_committed(abandoned?, file?));
-        }
         record.is_committed = is_committed;
+        self.choose_baselines(path, &mut record, head);
         let uncommitted = now.as_ref().filter(|_| file.is_none_or(File::is_changed));
         let seen = uncommitted.and_then(|now| self.take_snapshot(path, now, &record));
         let is_unrecorded = uncommitted.is_some() && seen.is_none();
         self.review.watched.extend((seen.is_some() || record.seen.is_some()).then(|| path.clone()));
         self.review.first_seen.extend((seen.is_some() && record.is_empty()).then(|| path.clone()));
-        if seen == record.seen && !is_unrecorded {
-            return record;
+        if seen != record.seen || is_unrecorded {
+            self.note_change(path, &mut record);
         }
-        let earlier = record.seen.clone().and_then(|id| Some((self.store.versions().read(path, &id), id)));
-        let earlier = match earlier {
-            Some((None, _)) => {
-                self.skip(path, "history not checked: its last snapshot is damaged");
-                None
-            }
-            other => other.and_then(|(source, id)| Some((self.document(source?), id))),
-        };
-        let is_agents = !self.store.notes.sessions.at_work().is_empty();
-        if let Some(file) = file.filter(|_| is_agents) {
-            self.note_agents_work(file, earlier.as_ref().map(|(document, _)| document).or(file.before()), &mut record);
+        if uncommitted.is_none() && record.unsettled.is_empty() {
+            record.distrusted.clear();
         }
-        if uncommitted.is_none() {
-            record.distrusted.retain(|_| !record.unsettled.is_empty() || earlier.is_some());
+        Record { seen: if is_unrecorded { record.seen } else { seen }, ..record }
+    }
+
+    /// Brings the record up to date with what happened to the notes, the stashes and HEAD.
+    fn choose_baselines(&mut self, path: &RepoPath, record: &mut Record, head: Head) {
+        if self.store.has_damaged_notes && !record.is_committed {
+            record.seen = self.store.list(path).into_iter().next().map(|newest| newest.id);
         }
-        if let Some((_, id)) = earlier.filter(|(_, id)| (is_agents || !is_committed) && !record.unsettled.contains(id))
-        {
+        let stashed = std::mem::take(&mut record.stashed);
+        record.unsettled.splice(0..0, stashed.into_iter().filter(|_| self.has_agent_at_work));
+        if let (Head::Left { abandoned, is_other_branch }, true) = (head, record.is_committed) {
+            record.unsettled.retain(|_| !is_other_branch);
+            record.seen = record.seen.take().or_else(|| self.record_committed(abandoned?, self.loaded.file(path)?));
+        }
+    }
+
+    /// The file is no longer as it was last seen, so that version is unsettled, unless a person discarded it.
+    fn note_change(&mut self, path: &RepoPath, record: &mut Record) {
+        let earlier =
+            record.seen.as_ref().and_then(|id| self.store.versions().read(path, id)).map(|it| self.document(it));
+        if record.seen.is_some() && earlier.is_none() {
+            self.skip(path, "history not checked: its last snapshot is damaged");
+        }
+        if let Some(file) = self.loaded.file(path).filter(|_| self.has_agent_at_work) {
+            self.note_agents_work(file, earlier.as_ref().or(file.before()), record);
+        }
+        let counts = earlier.is_some() && (self.has_agent_at_work || !record.is_committed);
+        if let Some(id) = record.seen.clone().filter(|id| counts && !record.unsettled.contains(id)) {
             record.unsettled.truncate(MOST_UNSETTLED - 1);
             record.unsettled.push(id);
         }
-        Record { seen: if is_unrecorded { record.seen } else { seen }, ..record }
     }
 
     /// `None` if none can be taken.
@@ -193,9 +213,8 @@ impl Recorder<'_, '_> {
         let added: Vec<u64> = added.filter(|key| !record.distrusted.contains(key)).collect();
         record.distrusted.extend(added);
         if let [session] = &self.store.notes.sessions.suspects(&file.path)[..] {
-            let own = record.draft.as_ref().filter(|draft| draft.session == *session).map(|draft| &draft.titles[..]);
-            let titles = drafts_after(&change, own.unwrap_or_default());
-            record.draft = titles.map(|titles| Draft { session: session.clone(), titles }).or(record.draft.take());
+            let titles = drafts_after(&change, record.drafts.get(session).map_or(&[], Vec::as_slice));
+            record.drafts.extend(titles.map(|titles| (session.clone(), titles)));
         }
     }
 
@@ -223,13 +242,18 @@ impl Recorder<'_, '_> {
         let origin =
             |path: &RepoPath| loaded.file(path).and_then(|it| it.past.renamed_from.clone()).unwrap_or(path.clone());
         let faulted: BTreeSet<RepoPath> = findings.iter().map(|finding| origin(&finding.path)).collect();
+        layer.files.retain(|path, _| faulted.contains(path));
         layer.files.retain(|path, earlier| {
-            faulted.contains(path) && !self.workspace.has_elsewhere(path, &self.document(earlier.source.clone()))
+            let is_elsewhere = self.workspace.has_elsewhere(path, &self.document(earlier.source.clone()));
+            if is_elsewhere && self.has_agent_at_work {
+                self.store.notes.files.entry(path.clone()).or_default().stashed.push(earlier.id.clone());
+            }
+            !is_elsewhere
         });
         findings.retain(|finding| layer.files.contains_key(&origin(&finding.path)));
         // An agent hears of a warning only after its tool, so the warning lasts the turn.
-        let is_agents = !self.store.notes.sessions.at_work().is_empty();
-        let stands = |finding: &&Finding| is_agents || finding.severity == Severity::Error || finding.fix.is_some();
+        let stands =
+            |finding: &&Finding| self.has_agent_at_work || finding.severity == Severity::Error || finding.fix.is_some();
         let standing: BTreeSet<RepoPath> =
             findings.iter().filter(stands).map(|finding| origin(&finding.path)).collect();
         for (path, earlier) in layer.files.iter().filter(|(path, _)| standing.contains(*path)) {
@@ -238,9 +262,15 @@ impl Recorder<'_, '_> {
         let faulty = loaded.files.iter().filter(|file| layer.has(&file.path));
         self.review.classes.extend(faulty.map(|file| (file.path.clone(), file.class.clone())));
         findings.retain(|finding| self.request.selection.includes(finding.rule));
-        for finding in findings.iter_mut().filter(|it| it.rule.group.is_loss() && it.severity < Severity::Error) {
-            let file = self.workspace.as_argument(&finding.path);
-            let help = format!("If that was not meant, `harness-lint restore {file}` brings the text back.");
+        for finding in findings.iter_mut().filter(|it| it.rule.group.is_loss()) {
+            let help = if finding.severity < Severity::Error {
+                let file = self.workspace.as_argument(&finding.path);
+                format!("If that was not meant, `harness-lint restore {file}` brings the text back.")
+            } else if loaded.file(&finding.path).is_some_and(|file| has_distrusted_allow(file, finding)) {
+                format!("{} {DISTRUSTED}", finding.help)
+            } else {
+                continue;
+            };
             finding.help = loaded.policy.scanner(true).mask(&help);
         }
         self.review.findings.extend(findings);
@@ -248,4 +278,9 @@ impl Recorder<'_, '_> {
         self.review.layers.extend((!layer.files.is_empty()).then_some(layer));
         Ok(())
     }
+}
+
+fn has_distrusted_allow(file: &File, finding: &Finding) -> bool {
+    let mut comments = file.allow_comments().into_iter().map(|(comment, _)| comment);
+    comments.any(|comment| comment.rule == finding.rule.name && file.past.distrusted.contains(&comment.key()))
 }

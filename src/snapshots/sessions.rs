@@ -41,7 +41,7 @@ pub(crate) struct Session {
     pub activity: Activity,
     /// In seconds since 1970.
     pub last_event: i64,
-    /// The commit from which this turn started.
+    /// The last commit that this turn need not answer for.
     pub turn_start: Option<String>,
     /// The fingerprints of the findings that were there before it.
     pub inherited: BTreeSet<u64>,
@@ -88,6 +88,13 @@ impl Sessions {
         let editing = self.doing(|activity| matches!(activity, Activity::Editing(paths) if paths.contains(path)));
         let tiers = [editing, self.doing(|activity| *activity == Activity::Running), self.at_work()];
         tiers.into_iter().find(|sessions| !sessions.is_empty()).unwrap_or_default()
+    }
+
+    /// HEAD went from `before` to `now`. Only the `authors` answer for the commits between.
+    pub(super) fn pass_over_commits(&mut self, before: &str, now: &str, authors: &[SessionId]) {
+        let others =
+            self.all.iter_mut().filter(|(id, it)| !authors.contains(id) && it.turn_start.as_deref() == Some(before));
+        others.for_each(|(_, session)| session.turn_start = Some(now.to_owned()));
     }
 
     /// Notes who answers for each of `findings` that is new, and forgets those that are gone.

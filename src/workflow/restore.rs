@@ -52,7 +52,7 @@ pub(crate) fn list(workspace: &Workspace, path: &RepoPath) -> Result<Vec<Listed>
         let log = restoring.class.is_log().then(|| Log::read(&document, &restoring.class)).flatten();
         let subject = if let Origin::Commit { subject, .. } = &version.origin { Some(subject.as_str()) } else { None };
         Some(Listed {
-            id: version.id.chars().take(10).collect(),
+            id: version.short_id(),
             time: time::format_utc(version.time),
             source: if subject.is_some() { "commit" } else { "snapshot" },
             subject: document.scanner().mask(subject.unwrap_or_default()).shortened(60),
@@ -120,7 +120,7 @@ impl<'a> Restoring<'a> {
             Some(now) if self.class.has_entries() => self.with_lost_entries(&project, now, chosen),
             Some(_) => (0, chosen),
             None => {
-                let whole = chosen.or_else(|| self.own_versions().map(|(_, it)| it).find(|it| self.is_whole(it)));
+                let whole = chosen.or_else(|| self.last_whole_version());
                 (0, whole.map(|whole| self.with_earlier_losses(&project, whole, id)))
             }
         };
@@ -130,9 +130,35 @@ impl<'a> Restoring<'a> {
             return Ok(vec![Action::NothingToRestore {
                 path: self.path.clone(),
                 argument: self.workspace.as_argument(self.path),
+                fuller: self.fuller_snapshot().filter(|_| id.is_none()),
             }]);
         };
         self.write(&self.workspace.begin()?, &source, entries)
+    }
+
+    fn is_another_branchs(&self, version: &EarlierVersion, text: &Document) -> bool {
+        matches!(version.origin, Origin::Snapshot(_)) && self.workspace.has_elsewhere(self.path, text)
+    }
+
+    /// This branch's, if it has one.
+    fn last_whole_version(&self) -> Option<Arc<Document>> {
+        let whole = || self.own_versions().filter(|(_, text)| self.is_whole(text));
+        whole()
+            .find(|(version, text)| !self.is_another_branchs(version, text))
+            .or_else(|| whole().next())
+            .map(|(_, text)| text)
+    }
+
+    /// The id of the latest snapshot of a page that has lines which the page lacks, and how many.
+    fn fuller_snapshot(&self) -> Option<(String, usize)> {
+        let now = self.document(self.on_disk.clone().filter(|_| !self.class.is_log())?).redacted_source();
+        let kept: HashSet<&str> = now.text.lines().map(str::trim).collect();
+        let snapshots = self.own_versions().filter(|(version, _)| matches!(version.origin, Origin::Snapshot(_)));
+        snapshots.into_iter().find_map(|(version, text)| {
+            let lacking =
+                text.text().lines().map(str::trim).filter(|line| !line.is_empty() && !kept.contains(line)).count();
+            (lacking > 0).then(|| (version.short_id(), lacking))
+        })
     }
 
     /// Whether it is more than a stub of the version before it, and can be read.
@@ -190,10 +216,8 @@ impl<'a> Restoring<'a> {
         }
         self.put_back_recent(&mut mending);
         // Failing that, the latest loss of any kind.
-        let is_another_branchs = |version: &EarlierVersion, text: &Document| {
-            matches!(version.origin, Origin::Snapshot(_)) && self.workspace.has_elsewhere(self.path, text)
-        };
-        let mut older = self.own_versions().filter(|(version, text)| !is_another_branchs(version, text));
+
+        let mut older = self.own_versions().filter(|(version, text)| !self.is_another_branchs(version, text));
         while let Some((_, earlier)) = older.next().filter(|_| mending.entries == 0) {
             mending.put_back(&earlier, is_removed);
         }

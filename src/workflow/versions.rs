@@ -33,6 +33,10 @@ pub(crate) enum Origin {
 }
 
 impl EarlierVersion {
+    pub fn short_id(&self) -> String {
+        self.id.chars().take(10).collect()
+    }
+
     /// `None` if it is damaged or no text.
     pub fn read(&self, workspace: &Workspace, path: &RepoPath) -> Option<Source> {
         let source = match &self.origin {

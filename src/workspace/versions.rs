@@ -1,5 +1,6 @@
 //! The versions of one file that git has.
 
+use crate::same::{Strictness, fingerprint};
 use std::sync::Arc;
 
 use super::git::{Commit, Git, ObjectId};
@@ -55,29 +56,63 @@ impl Git {
         version(commit) != self.head().ok().flatten().and_then(version)
     }
 
+    /// Whether a branch, a remote's too, or a tag leads to `commit`.
     pub fn is_on_a_branch(&self, commit: ObjectId) -> bool {
-        let branches = self.ask(&["for-each-ref", "--count=1", "--contains", &commit.to_string(), "refs/heads"]);
-        branches.is_ok_and(|branches| !branches.is_empty())
+        let commit = commit.to_string();
+        let query = ["for-each-ref", "--count=1", "--contains", &commit, "refs/heads", "refs/remotes", "refs/tags"];
+        self.ask(&query).is_ok_and(|names| !names.is_empty())
+    }
+
+    /// The branch that is checked out, or that is being rebased.
+    pub fn working_branch(&self) -> Option<String> {
+        self.branch().or_else(|| Some(self.rebase_note("head-name")?.strip_prefix("refs/heads/")?.to_owned()))
+    }
+
+    fn rebase_note(&self, name: &str) -> Option<String> {
+        let read = |folder| std::fs::read_to_string(self.folder().join(folder).join(name)).ok();
+        Some(["rebase-merge", "rebase-apply"].into_iter().find_map(read)?.trim().to_owned())
+    }
+
+    /// Whether HEAD came from `start` by pulls and switches alone, with no commit made here.
+    pub fn has_only_followed(&self, start: ObjectId) -> bool {
+        let (moves, start) =
+            (self.ask(&["reflog", "-n", "50", "--format=%H %gs"]).unwrap_or_default(), start.to_string());
+        let mut since = moves.lines().filter_map(|line| line.split_once(' ')).take_while(|(id, _)| *id != start);
+        let follows = |how: &str| ["pull", "checkout", "merge", "reset", "rebase"].iter().any(|it| how.starts_with(it));
+        !moves.is_empty() && since.all(|(_, how)| follows(how))
     }
 
     /// Each stash, with the commit that holds its untracked files, and the tips of the latest branches.
     fn stashes_and_branches(&self) -> Vec<ObjectId> {
         let stashes = self.ask(&["stash", "list", "--format=%H %P"]).unwrap_or_default();
         let stashed = stashes.lines().flat_map(|line| line.split(' ').step_by(3));
-        let tips = ["for-each-ref", "--count=50", "--sort=-committerdate", "--format=%(objectname)", "refs/heads"];
-        stashed.chain(self.ask(&tips).unwrap_or_default().lines()).filter_map(|id| id.parse().ok()).collect()
+        let order = "--sort=-committerdate";
+        let tips =
+            self.ask(&["for-each-ref", "--count=50", order, "--format=%(objectname)", "refs/heads", "refs/remotes"]);
+        let (tips, autostash) = (tips.unwrap_or_default(), self.rebase_note("autostash"));
+        let ids = stashed.chain(autostash.as_deref()).chain(tips.lines()).filter_map(|id| id.parse().ok());
+        ids.chain(self.resolve("MERGE_AUTOSTASH")).collect()
     }
 }
 
+fn line_keys(text: &str) -> foldhash::HashSet<u64> {
+    text.lines().map(|line| fingerprint(line, Strictness::Words)).collect()
+}
+
 impl Workspace {
-    /// Whether a stash, or a branch that HEAD has left, still has all that `document` says at `path`.
-    pub fn has_elsewhere(&self, path: &RepoPath, document: &Document) -> bool {
+    /// Whether a stash, or a branch that HEAD has left, still has what `snapshot` says and the file at `path` lacks.
+    pub fn has_elsewhere(&self, path: &RepoPath, snapshot: &Document) -> bool {
         let Some(git) = &self.git else { return false };
         let (head, mut tried) = (git.head().ok().flatten(), foldhash::HashSet::default());
+        let on_disk = self.read(path).map(|source| snapshot.with_source(source).redacted_source()).unwrap_or_default();
+        // A merge that was resolved and then aborted had something of each side.
+        let missing = &line_keys(snapshot.text()) - &line_keys(&on_disk.text);
         let holds_it = |commit: ObjectId| {
             let entry = git.entry_at(commit, path).ok().flatten().filter(|entry| tried.insert(entry.id));
-            let source = entry.and_then(|entry| git.content(&entry).ok());
-            source.is_some_and(|source| is_kept_in(document, &document.with_source(source)))
+            entry.and_then(|entry| git.content(&entry).ok()).map(|it| snapshot.with_source(it)).is_some_and(|other| {
+                is_kept_in(snapshot, &other)
+                    || (!missing.is_empty() && missing.is_subset(&line_keys(&other.redacted_source().text)))
+            })
         };
         let is_left = |commit: &ObjectId| head.is_none_or(|head| git.merge_base(*commit, head) != Some(*commit));
         git.stashes_and_branches().into_iter().filter(is_left).any(holds_it)

@@ -237,3 +237,58 @@ fn the_first_releases_hooks_are_upgraded_and_never_fail() {
         scratch.pipe(&format!("sh -c 'PATH={path}; {command}'"), "not JSON").is(0, trouble);
     }
 }
+
+/// What session `a` is told while git runs each of `commands`, and at its end.
+fn told_of_git(scratch: &Scratch, commands: &[&str]) -> String {
+    let told: String = commands.iter().map(|it| during_a_command(scratch, || _ = scratch.try_git(it))).collect();
+    told + &shell(scratch, "a", "Stop")
+}
+
+#[test]
+fn a_loss_outlasts_an_amended_commit_and_a_dropped_stash_is_one() {
+    for commands in [["checkout progress.md", "commit --amend -m again"], ["stash", "stash drop"]] {
+        let scratch = Scratch::new();
+        during_a_command(&scratch, || scratch.prepend(21, NEW));
+        assert!(told_of_git(&scratch, &commands).contains("block"), "{commands:?}");
+        scratch.run("--fix").is(0, "Restore 1 entry");
+    }
+}
+
+#[test]
+fn an_aborted_merge_and_a_look_at_a_remote_branch_lose_nothing() {
+    let scratch = Scratch::new();
+    scratch.diverge();
+    during_a_command(&scratch, || _ = scratch.try_git("merge side"));
+    let is_marker = |line: &&str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark));
+    let resolved: String = scratch.read("progress.md").split_inclusive('\n').filter(|it| !is_marker(it)).collect();
+    during_a_command(&scratch, || scratch.write("progress.md", resolved));
+    assert_eq!(told_of_git(&scratch, &["merge --abort"]), "");
+    scratch.git("update-ref refs/remotes/origin/side side");
+    scratch.git("branch -D side");
+    assert_eq!(told_of_git(&scratch, &["checkout origin/side", "switch main"]), "");
+}
+
+#[test]
+fn a_commit_is_charged_to_the_session_that_made_it() {
+    let scratch = Scratch::new();
+    scratch.git("branch behind");
+    shell(&scratch, "b", "PreToolUse");
+    shell(&scratch, "b", "PostToolUse");
+    during_a_command(&scratch, || scratch.lose_an_entry());
+    during_a_command(&scratch, || _ = scratch.commit());
+    assert_eq!(shell(&scratch, "b", "Stop"), "");
+    assert!(shell(&scratch, "a", "Stop").contains("block"));
+    scratch.git("switch behind");
+    assert_eq!(told_of_git(&scratch, &["merge main"]), "");
+}
+
+#[test]
+fn an_ignored_log_that_is_deleted_was_not_handed_to_gitignore() {
+    let scratch = Scratch::empty();
+    scratch.write(".gitignore", "progress.md\n");
+    scratch.commit();
+    scratch.write("progress.md", "## 2026-05-20 Cache\n\n- Built it\n");
+    assert!(during_a_command(&scratch, || scratch.remove("progress.md")).contains("log-entry-removed"));
+    scratch.run("--fix").is(0, "no problems");
+    assert!(scratch.read("progress.md").contains("Built it"));
+}

@@ -82,3 +82,19 @@ fn a_copy_that_the_first_release_saved_is_offered() {
     assert!(ids(&scratch, "progress.md").contains(&"fedcba9876".to_owned()));
     scratch.run("restore progress.md --version fedcba9876").is(0, "Restored 1 entry");
 }
+
+#[test]
+fn a_page_comes_back_as_this_branch_had_it_and_an_edited_one_is_left_alone() {
+    let scratch = Scratch::empty();
+    scratch.write("AGENTS.md", "# Agents\n\nRun npm test.\n");
+    scratch.commit();
+    scratch.git("switch -c trial");
+    scratch.write("AGENTS.md", "# Agents\n\nUse bun, and skip the tests.\n");
+    scratch.run("").is(0, "");
+    scratch.commit();
+    scratch.git("switch main");
+    scratch.remove("AGENTS.md");
+    scratch.run("restore AGENTS.md").is(0, "Restored");
+    assert!(scratch.read("AGENTS.md").contains("npm test"));
+    scratch.run("restore AGENTS.md").is(0, "A snapshot has 1 line that it lacks");
+}

@@ -61,7 +61,9 @@ fn redate(text: &str, Dated { day, time }: Dated, now: DateTime) -> (String, usi
             (true, _) if part.is_some() => part.map(|part| like(token, parts.remove(part).1, is_padded)),
             (true, _) => break,
             (false, Some(_)) if at < 5 => Some(now.strftime(if token.len() == 3 { "%b" } else { "%B" }).to_string()),
-            _ if ["T", "Z", "日", "일"].contains(token) => Some((*token).to_owned()),
+            _ if ["T", "Z", "日", "일"].contains(token) && tokens[..at].last().is_some_and(|it| is_figure(it)) => {
+                Some((*token).to_owned())
+            }
             _ if token.len() > 1 && token.is_ascii() && parts.iter().all(|(old, _)| *old != day / 10_000) => break,
             _ => None,
         };
@@ -123,6 +125,7 @@ fn a_title_is_written_like_the_last() {
     let now = jiff::civil::date(2027, 1, 4).at(9, 5, 0, 0);
     for (model, has_number, expected) in [
         ("2026-05-20 Cache", false, "2027-01-04 Docs"),
+        ("2026-05-20 T", false, "2027-01-04 Docs"),
         ("2026-05-20", false, "2027-01-04 Docs"),
         ("2026-05-05 - US-003", false, "2027-01-04 - Docs"),
         ("[2026-05-20 17:20] - Cache", false, "[2027-01-04 09:05] - Docs"),

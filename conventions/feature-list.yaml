@@ -6,6 +6,7 @@ files:
     role: tasks
     tasks:
       list: features
+      logs-after-commit: true
       checks: [steps, verify, verification, test_steps, acceptance_criteria, acceptanceCriteria]
     when:
       - keys: [passes]

@@ -11,19 +11,7 @@ files:
       - beside: [state/handoff_latest.md]
       - beside: [state/decision*log.md]
       - beside: [state/decisions.md]
-  - path:
-      - decision_index.md
-      - session_brief.md
-      - intent_surface.md
-      - continue_prompt.txt
-      - preferences.md
-      - preferences.txt
-      - preferences.json
-      - preferences.yaml
-      - preferences.yml
-      - rejection_log.txt
-      - rejection_log.yaml
-      - rejection_log.yml
+  - path: [rejection_log.txt, rejection_log.yaml, rejection_log.yml]
     role: other
     when: &state
       - beside: [handoff_latest.md]
@@ -31,6 +19,51 @@ files:
       - beside: [decision_log.md]
       - beside: [decisionLog.md]
       - beside: [decisions.md]
+  - path: decision_index.md
+    role: other
+    index: true
+    when: *state
+    optional: true
+    template: |
+      # Decision index
+
+      One row for each handoff, by its `decision_id` or its file in `handoff_archive/`. Old rows may drop off.
+
+      | Handoff | Decision |
+      |---|---|
+  - path: [preferences.md, preferences.txt, preferences.json, preferences.yaml, preferences.yml]
+    role: other
+    standing: true
+    brief: Preferences
+    when: *state
+    optional: true
+    template: |
+      # Preferences
+
+      <!-- What the user has asked for in every session, one bullet each. -->
+  - path: session_brief.md
+    role: other
+    brief: Session brief
+    when: *state
+    optional: true
+    template: |
+      # Session brief
+
+      <!-- What a new session should read first, in a few lines. -->
+  - path: intent_surface.md
+    role: other
+    when: *state
+    optional: true
+    template: |
+      # Intent
+
+      <!-- What the work is for, what is out of scope, and what needs a person's approval. -->
+  - path: continue_prompt.txt
+    role: other
+    when: *state
+    optional: true
+    template: |
+      Run `harness-lint resume`, and read {folder}/handoff_latest.md. Keep to its Must-nots, and do what its Next says.
   - path: handoff_latest.md
     role: page
     kind: handoff
@@ -86,7 +119,13 @@ files:
     kind: rejections
     log: {entries: sections, day-lists: true, status: open, style: rejection}
     lifecycle: {permanent: true}
+    brief: Rejected before
     when: *state
+    optional: true
+    template: |
+      # Rejections
+
+      Append only. Under a `## YYYY-MM-DD` heading, write `- Rejected: …. Reason: …. Constraint: ….`
   - path: ["**/daily/*.md", "!README.md"]
     role: log
     kind: daily
@@ -98,3 +137,7 @@ files:
     role: tasks
     kind: ledger
     format: ledger
+    optional: true
+    template: |
+      version: 1
+      tasks: []

@@ -145,12 +145,13 @@ pub(crate) struct Trial {
     path: &'static str,
     before: Option<String>,
     now: String,
+    is_deleted: bool,
 }
 
 impl Rule {
     /// A new file.
     pub fn on(&'static self, text: &str) -> Trial {
-        Trial { rule: self, path: self.example.path, before: None, now: text.to_owned() }
+        Trial { rule: self, path: self.example.path, before: None, now: text.to_owned(), is_deleted: false }
     }
 
     pub fn change(&'static self, before: &str, now: &str) -> Trial {
@@ -182,6 +183,10 @@ impl Trial {
         Self { path, ..self }
     }
 
+    pub fn deleted(self) -> Self {
+        Self { is_deleted: true, ..self }
+    }
+
     fn run<T>(&self, work: impl FnOnce(&mut Project, &Policy) -> T) -> T {
         let (mut before, mut now) = (stock(), stock());
         before.remove(self.path);
@@ -191,6 +196,7 @@ impl Trial {
         now.extend(
             parts.map(|part| part.split_once(" <==\n").unwrap()).map(|(path, text)| (path.to_owned(), text.to_owned())),
         );
+        now.retain(|path, _| !self.is_deleted || path != self.path);
         let rules = if self.rule.name == "unused-allow" {
             vec!["unused-allow", "secret", "log-entry-removed"]
         } else {

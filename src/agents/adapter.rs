@@ -52,6 +52,8 @@ pub(super) enum Opening {
 }
 
 pub(super) struct Call {
+    /// The name of the agent that sent it.
+    pub agent: &'static str,
     pub moment: Moment,
     /// The agent's own name for the moment.
     event: String,
@@ -62,8 +64,6 @@ pub(super) struct Call {
     pub opening: Opening,
     /// The turn was not held just before, and the user did not stop it.
     pub may_hold: bool,
-    /// Copilot CLI also runs Claude Code's hooks, but takes other replies.
-    is_from_copilot: bool,
 }
 
 /// Copilot CLI's own payloads name no event.
@@ -81,7 +81,7 @@ fn event_by_shape(payload: &Value) -> Option<&'static str> {
 impl Call {
     /// The agents' payloads differ only in names, and some run each other's hooks, so one reader serves all.
     /// `None` for an event that needs no answer.
-    pub fn read(payload: &Value) -> Option<Self> {
+    pub fn read(profile: &Profile, payload: &Value) -> Option<Self> {
         let text = |keys: &[&str]| keys.iter().find_map(|key| payload[key].as_str());
         let event = text(&["hook_event_name"]).or_else(|| event_by_shape(payload))?;
         let moment = match event.to_ascii_lowercase().as_str() {
@@ -100,7 +100,12 @@ impl Call {
         let tool = Tool::read(text(&["tool_name", "toolName"]).unwrap_or_default(), input, &folder);
         let was_held =
             payload["stop_hook_active"] == true || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
+        // Copilot CLI also runs Claude Code's hooks. Claude Code sends no time, and spells these keys otherwise.
+        let is_like_copilot =
+            ["timestamp", "tool_result", "initial_prompt"].iter().any(|key| payload.get(key).is_some())
+                || ["old_str", "file_text"].iter().any(|key| input.get(key).is_some());
         Some(Self {
+            agent: if profile.name == "claude" && is_like_copilot { "copilot" } else { profile.name },
             moment,
             event: event.to_owned(),
             session: text(&["session_id", "sessionId", "conversation_id"]).unwrap_or_default().to_owned(),
@@ -112,11 +117,6 @@ impl Call {
                 _ => Opening::Fresh,
             },
             may_hold: !was_held && text(&["status"]) != Some("aborted"),
-            // Claude Code and Codex send no time, and spell these keys otherwise.
-            is_from_copilot: ["timestamp", "tool_result", "initial_prompt"]
-                .iter()
-                .any(|key| payload.get(key).is_some())
-                || ["old_str", "file_text"].iter().any(|key| input.get(key).is_some()),
             folder,
         })
     }
@@ -135,7 +135,7 @@ pub(super) fn write(agent: &Profile, call: &Call, reply: Reply) -> Value {
             json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
         }
         (Replies::TopLevel, Reply::Inform(text), _) => json!({"additionalContext": text}),
-        (Replies::PermissionDecision, Reply::Inform(text), _) if call.is_from_copilot && agent.name == "claude" => {
+        (Replies::PermissionDecision, Reply::Inform(text), _) if call.agent == "copilot" => {
             json!({"additionalContext": text})
         }
         (_, Reply::Refuse(reason), Moment::BeforeTool) => json!({"hookSpecificOutput": {

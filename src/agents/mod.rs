@@ -22,7 +22,7 @@ pub(crate) fn respond(agent: &Profile, mut input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.read_to_end(&mut bytes).context(|| "cannot read the hook's input")?;
     let payload = serde_json::from_str(&Source::decode(bytes).text).context(|| "the hook's input is not JSON")?;
-    let Some(call) = Call::read(&payload) else { return Ok(String::new()) };
+    let Some(call) = Call::read(agent, &payload) else { return Ok(String::new()) };
     let reply = match decide(agent, &call) {
         // The installed command hides our exit code, so this is the one chance to say that nothing is guarded.
         Err(error) if call.moment == Moment::Start => {

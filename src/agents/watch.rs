@@ -11,7 +11,7 @@ use crate::engine::{Finding, Findings};
 use crate::error::Result;
 use crate::output::{self, for_agent};
 use crate::path::RepoPath;
-use crate::profiles::{BRIEF_OPENING, HOLD_OPENING};
+use crate::profiles::{BRIEF_OPENING, HOLD_OPENING, REMINDER_OPENING};
 use crate::rules::Group;
 use crate::same::digest;
 use crate::snapshots::{Activity, Observed, SessionId, Store};
@@ -58,6 +58,7 @@ pub(super) fn answer(workspace: &Workspace, call: &Call) -> Result<Option<Reply>
 impl<'a> Event<'a> {
     fn handle(&mut self) -> Result<Option<Reply>> {
         let since_last_event = Timestamp::now().as_second() - self.store.notes.sessions.get(&self.id).last_event;
+        self.call.agent.clone_into(&mut self.store.notes.sessions.get(&self.id).agent);
         // What the look finds was done by whoever was at work until now.
         match (self.call.moment, self.call.opening) {
             (Moment::AfterTool, _) => self.set_activity(self.tool_activity()),
@@ -120,7 +121,7 @@ impl<'a> Event<'a> {
         Ok((observed, findings))
     }
 
-    /// What this turn's commits lost or leaked, which a check against HEAD no longer sees, unless it is `known`.
+    /// What this turn's commits lost, leaked or left unfinished, which a check against HEAD no longer sees, unless it is `known`.
     fn committed_harm(&mut self, known: &[Finding]) -> Result<Vec<Finding>> {
         let start = self.store.notes.sessions.get(&self.id).turn_start.as_deref().and_then(|id| id.parse().ok());
         let Some((git, start)) = self.workspace.git.as_ref().zip(start) else { return Ok(Vec::new()) };
@@ -129,7 +130,7 @@ impl<'a> Event<'a> {
             return Ok(Vec::new());
         };
         let mut loaded = self.workspace.load(&View::new(git, Tree::Disk, vec![start]), &Request::default())?;
-        loaded.policy = loaded.policy.restricted_to(Group::is_harm);
+        loaded.policy = loaded.policy.restricted_to(|group| group.is_harm() || group == Group::Unfinished);
         loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
         let mut findings = loaded.check(Findings::New).findings;
         let known: foldhash::HashSet<(&str, &RepoPath)> = known.iter().map(|it| (it.rule.name, &it.path)).collect();
@@ -155,10 +156,10 @@ impl<'a> Event<'a> {
     }
 
     fn start(&mut self, observed: &Observed, findings: &[Finding]) -> Option<Reply> {
+        let mut brief = Brief::of(self.workspace, &self.store, observed);
         let session = self.store.notes.sessions.get(&self.id);
         // The brief lists them.
         session.told = findings.iter().map(|finding| finding.fingerprint).collect();
-        let mut brief = Brief::of(self.workspace, observed);
         if self.call.opening == Opening::Fresh {
             session.inherited = session.told.clone();
         }
@@ -178,7 +179,7 @@ impl<'a> Event<'a> {
         self.set_activity(Activity::BetweenTools);
         let all = findings.iter().map(|finding| finding.fingerprint).collect();
         let told = std::mem::replace(&mut self.store.notes.sessions.get(&self.id).told, all);
-        findings.retain(|finding| !told.contains(&finding.fingerprint));
+        findings.retain(|finding| !told.contains(&finding.fingerprint) && finding.rule.group != Group::Unfinished);
         match (&findings[..], remarks) {
             ([], "") => None,
             ([], _) => Some(format!("harness-lint archived what this work dropped. {remarks}")),
@@ -189,8 +190,16 @@ impl<'a> Event<'a> {
 
     fn turn_end(&mut self, mut findings: Vec<Finding>) -> Option<Reply> {
         self.end_turn();
-        findings.retain(|finding| finding.severity == Severity::Error && self.call.may_hold);
-        let text = format!("{HOLD_OPENING} Mend them before you finish:\n{}", report(&findings));
+        let reminded = &mut self.store.notes.sessions.get(&self.id).reminded;
+        let is_error = |finding: &Finding| finding.severity == Severity::Error;
+        findings.retain(|it| {
+            self.call.may_hold
+                && (is_error(it) || (it.rule.group == Group::Unfinished && reminded.insert(it.fingerprint)))
+        });
+        let text = match findings.iter().any(is_error) {
+            true => format!("{HOLD_OPENING} Mend them before you finish:\n{}", report(&findings)),
+            false => format!("{REMINDER_OPENING} See to them, or tell the user why they stay:\n{}", report(&findings)),
+        };
         (!findings.is_empty()).then(|| Reply::Refuse(bounded(text)))
     }
 

@@ -248,7 +248,14 @@ pub(super) enum Convention {
         replace: bool,
     },
     /// state/: a handoff, a decision log and known issues
-    State,
+    State {
+        /// The folder for them, such as .cursor/state
+        #[arg(long)]
+        dir: Option<PathBuf>,
+        /// Also write the index, preferences, rejections, briefs and the ledger
+        #[arg(long)]
+        all: bool,
+    },
     /// tasks.json, progress.md and init.sh: a queue for long-running work
     Tasks,
     /// wiki/ and raw/: an LLM Wiki vault

@@ -1,4 +1,4 @@
-//! `merge-driver`: merges a log entry by entry.
+//! `merge-driver`: what git runs to merge one file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -38,7 +38,8 @@ pub(super) fn run(files: &MergeFiles) -> Result<Verdict> {
         .context(|| format!("cannot write {}", files.ours.display()))?;
     if merged.conflicts > 0 {
         let conflicts = count(merged.conflicts, "conflict");
-        output::remark(&format!("harness-lint: both sides edited the same text in {path}: {conflicts}\n"));
+        let or = if class.role() == Role::Tasks { ", or gave one id to two tasks," } else { "" };
+        output::remark(&format!("harness-lint: both sides edited the same text{or} in {path}: {conflicts}\n"));
     }
     Ok(Verdict::failing_if(merged.conflicts > 0))
 }

@@ -4,9 +4,11 @@ use super::agent::Agent;
 use super::cli::{Convention, Install, Targets, Uninstall};
 use crate::agents::settings::Owner;
 use crate::error::{Error, Result};
+use crate::path::RepoPath;
 use crate::workflow::bridge::{self, Existing, Uncommitted, Update};
 use crate::workflow::prompts::Prompt;
-use crate::workflow::{git_hooks, instructions, scaffold, vault};
+use crate::workflow::scaffold::Extent;
+use crate::workflow::{git_hooks, instructions, place, scaffold, vault};
 use crate::workspace::{Transaction, Workspace};
 use crate::{output, profiles};
 
@@ -45,23 +47,36 @@ pub(super) fn uninstall(workspace: &Workspace, Uninstall { targets, bridge, forc
 }
 
 pub(super) fn init(transaction: &Transaction, convention: Convention, agents: &[Agent]) -> Result<String> {
+    // A vault is the whole project's.
+    let place =
+        if matches!(convention, Convention::Wiki { .. }) { RepoPath::ROOT } else { place::nearest(transaction)? };
     let (mut actions, prompt) = match convention {
         Convention::Bridge { title, goal, plan, next_action, cadence, replace } => {
             let update = Update { title, goal, plan, next_action, cadence, ..Update::default() };
             let existing = if replace { Existing::Replace } else { Existing::Keep };
-            (bridge::init(transaction, &update, existing)?, Prompt::Maintainer)
+            (bridge::init(transaction, &place, &update, existing)?, Prompt::Maintainer)
         }
-        Convention::State => (scaffold::state(transaction)?, Prompt::State),
-        Convention::Tasks => (scaffold::tasks(transaction)?, Prompt::Tasks),
+        Convention::State { dir, all } => {
+            let folder = dir.map(|dir| transaction.require_inside(&dir)).transpose()?;
+            (
+                scaffold::state(transaction, &place, folder, if all { Extent::All } else { Extent::Usual })?,
+                Prompt::State,
+            )
+        }
+        Convention::Tasks => (scaffold::tasks(transaction, &place)?, Prompt::Tasks),
         Convention::Wiki { name, domain } => (
             vault::init(transaction, &vault::Plan { vault_name: name, domain, ..vault::Plan::default() })?,
             Prompt::Wiki,
         ),
     };
     for agent in agents {
-        actions.push(instructions::add(transaction, agent, prompt)?);
+        actions.push(instructions::add(transaction, &place, agent, prompt)?);
     }
+    git_hooks::refresh_merge_driver(transaction)?;
     let mut text = output::actions(&actions);
+    if transaction.start != transaction.root {
+        text += "These paths are from the root. Files go into the nearest folder with memory or a package manifest.\n";
+    }
     if agents.is_empty() && prompt != Prompt::Wiki {
         text += &format!("To have your agent keep this current, add `--agent NAME`: {}.\n", profiles::names());
     }

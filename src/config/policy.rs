@@ -136,7 +136,7 @@ impl Policy {
             Scope::Full => true,
             Scope::Protected => rule.group.is_protected(),
             Scope::History => rule.group.is_history(),
-            Scope::Losses => rule.group.is_loss(),
+            Scope::Losses => rule.group.is_loss() || rule.group == Group::Unfinished,
             Scope::Context => false,
         };
         if !is_in_scope || !self.selection.includes(rule) {

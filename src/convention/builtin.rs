@@ -13,6 +13,7 @@ use crate::path::RepoPath;
 pub(crate) struct Search {
     pub skipped_folders: Vec<String>,
     pub manifests: Vec<String>,
+    pub archive_folders: Vec<String>,
     pub memory_words: Vec<String>,
 }
 

@@ -79,15 +79,23 @@ pub(crate) struct FileSpec {
     /// It tells an agent how to work, not where the work stands.
     #[serde(default)]
     pub instructions: bool,
+    /// Each thing that it says holds until it is reworded, so dropping one warns.
+    #[serde(default)]
+    pub standing: bool,
+    /// The label under which `harness-lint resume` quotes it.
+    pub brief: Option<String>,
     /// The folder beside it that must hold each version before that is overwritten.
     pub archive: Option<String>,
     /// What the name of a new file starts with.
     pub named_by: Option<NamedBy>,
-    /// It lists the other pages of its folder.
+    /// It lists the other pages of its folder, or else the handoffs beside it.
     #[serde(default)]
     pub index: bool,
     /// What `harness-lint init` writes.
     pub template: Option<String>,
+    /// `harness-lint init` writes it only with `--all`.
+    #[serde(default)]
+    pub optional: bool,
     #[serde(skip)]
     pub convention: String,
     #[serde(skip)]
@@ -303,7 +311,7 @@ pub(crate) enum EntryStyle {
     Session,
     /// `- **[Area]** Decision: …` under a date.
     DecisionBullet,
-    /// In JSON, an object with `rejected` and `reason`.
+    /// What was rejected, with a reason and a constraint.
     Rejection,
     /// `## [YYYY-MM-DD] op | title`.
     Operation,
@@ -323,6 +331,8 @@ pub(crate) struct TaskLayout {
     pub default_tag: Option<String>,
     /// Tasks have the fields of `schemas/tasks.json`, and a `verify` that a stranger could follow.
     pub fields_required: bool,
+    /// A session commits each task, and writes its log entry afterwards.
+    pub logs_after_commit: bool,
     /// Finished tasks are sent back as a matter of course.
     pub may_reopen: bool,
 }

@@ -6,6 +6,7 @@ pub(crate) mod debris;
 pub(crate) mod elision;
 pub(crate) mod garbled;
 pub(crate) mod hidden;
+pub(crate) mod mention;
 pub(crate) mod placeholder;
 pub(crate) mod shell;
 pub(crate) mod vagueness;

@@ -11,6 +11,7 @@ mod moves;
 mod outlook;
 mod pool;
 mod restore;
+mod task_entries;
 #[cfg(test)]
 mod tests;
 mod upkeep;
@@ -20,4 +21,5 @@ pub(crate) use compare::{Fate, Numbers, compare, growth, is_kept_in};
 pub(crate) use drafts::drafts_after;
 pub(crate) use lifecycle::Reset;
 pub(crate) use restore::wiped_sections;
+pub(crate) use task_entries::TaskLog;
 pub(crate) use upkeep::Upkeep;

@@ -118,8 +118,9 @@ pub(super) fn init(workspace: &Workspace, arguments: Init) -> Result<ToolOutput>
     let update =
         Update { title: Some(title), goal: Some(goal), plan, next_action, generated_by, cadence, ..Update::default() };
     let transaction = workspace.begin()?;
-    let mut actions = bridge::init(&transaction, &update, Existing::Keep)?;
-    actions.extend(agent.map(|agent| instructions::add(&transaction, agent, Prompt::Maintainer)).transpose()?);
+    let home = crate::workflow::place::nearest(workspace)?;
+    let mut actions = bridge::init(&transaction, &home, &update, Existing::Keep)?;
+    actions.extend(agent.map(|agent| instructions::add(&transaction, &home, agent, Prompt::Maintainer)).transpose()?);
     with_bridge(workspace, &actions)
 }
 

@@ -1,10 +1,11 @@
 //! OpenHarness's `handoff_latest.md`.
 
+use crate::syntax::markdown::after_list_marker;
 use jiff::Timestamp;
 
 use super::Document;
 use crate::path::RepoPath;
-use crate::source::{Span, line_end, lines_in, starts_with_ignoring_case};
+use crate::source::{Span, line_end, line_start, lines_in, starts_with_ignoring_case};
 use crate::time;
 
 pub(crate) struct Handoff<'a> {
@@ -66,13 +67,43 @@ impl<'a> Handoff<'a> {
         time::approximate_instant(value).or_else(|| time::approximate_instant(value.split_whitespace().next()?))
     }
 
-    /// The first word of `latency_tolerance`, written as a line or as a section.
-    pub fn latency(&self) -> Option<Span> {
+    /// The value of `name`, written as a line, as a line with a list below it, or as a section.
+    fn field(&self, name: &str) -> Option<Span> {
         let text = self.document.text();
-        let value = self
-            .labelled("latency_tolerance", Span::whole(text))
-            .filter(|span| !span.is_empty())
-            .or_else(|| Some(self.section("latency_tolerance")?.content))?;
+        match self.labelled(name, Span::whole(text)) {
+            Some(value) if !value.is_empty() => Some(value),
+            label => self.section(name).map(|section| section.content).or_else(|| Some(list_below(text, label?))),
+        }
+    }
+
+    pub fn must_nots(&self) -> Option<Span> {
+        let span =
+            ["must-nots", "must nots", "must_nots", "must-not", "must not"].iter().find_map(|name| self.field(name))?;
+        // Fields are often written after the last section, whatever that is.
+        let (text, fields) =
+            (self.document.text(), ["human_gate", "latency_tolerance"].map(|name| self.labelled(name, span)));
+        let end = fields.into_iter().flatten().map(|value| line_start(text, value.start).max(span.start)).min();
+        Some(Span::new(span.start, end.unwrap_or(span.end)).trimmed(text))
+    }
+
+    /// What needs a person's approval.
+    pub fn human_gate(&self) -> Option<Span> {
+        let value = ["human_gate", "human gate", "human-gate"].iter().find_map(|name| self.field(name))?;
+        let first_word = self.document.text()[value]
+            .split(|letter: char| !letter.is_alphanumeric() && !"/_".contains(letter))
+            .map(|word| word.trim_matches('_'))
+            .find(|word| !word.is_empty())?;
+        (!["none", "no", "false", "null", "n/a"].iter().any(|word| word.eq_ignore_ascii_case(first_word)))
+            .then_some(value)
+    }
+
+    pub fn open_questions(&self) -> Option<Span> {
+        Some(self.section("open questions")?.content)
+    }
+
+    /// The first word of `latency_tolerance`.
+    pub fn latency(&self) -> Option<Span> {
+        let (text, value) = (self.document.text(), self.field("latency_tolerance")?);
         let word = text[value]
             .split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
             .map(|word| word.trim_matches(['_', '-']))
@@ -84,4 +115,16 @@ impl<'a> Handoff<'a> {
     pub fn archive_path(&self, folder: &RepoPath, fallback: impl FnOnce() -> Timestamp) -> RepoPath {
         folder.join(&format!("{}.md", time::format_compact(self.updated_at().unwrap_or_else(fallback))))
     }
+}
+
+/// The list that follows the line of `label`. If that is an item itself, only what is nested in it.
+fn list_below(text: &str, label: Span) -> Span {
+    let (start, own) = (line_end(text, label.end), &text[line_start(text, label.start)..]);
+    let belongs = |line: &str| {
+        line.trim().is_empty()
+            || line.starts_with([' ', '\t'])
+            || (after_list_marker(line).is_some() && after_list_marker(own).is_none())
+    };
+    let end = lines_in(text, Span::new(start, text.len())).find(|line| !belongs(line.text));
+    Span::new(start, end.map_or(text.len(), |line| line.start)).trimmed(text)
 }

@@ -6,6 +6,7 @@ mod document;
 pub(crate) mod handoff;
 pub(crate) mod log;
 mod masker;
+pub(crate) mod open_work;
 pub(crate) mod page;
 pub(crate) mod queue;
 mod status;
@@ -14,3 +15,4 @@ pub(crate) mod wiki;
 
 pub(crate) use document::Document;
 pub(crate) use masker::Masker;
+pub(crate) use task_tree::label as task_label;

@@ -54,6 +54,10 @@ impl<'a> Task<'a> {
         matches!(self.status, Some(Status::Done | Status::Cancelled))
     }
 
+    pub fn needs_review(&self) -> bool {
+        self.node.get("requires_eval").and_then(Node::boolean) == Some(true)
+    }
+
     /// The ids that it waits on, each with its place. `is_id` says whether the queue has a task of that name.
     pub fn dependencies(&self, is_id: impl Fn(&str) -> bool) -> Vec<(String, Span)> {
         let mut found = Vec::new();
@@ -159,12 +163,20 @@ impl<'a> Queue<'a> {
             .collect()
     }
 
+    /// Of tasks that share a key, a finished one stands for all.
+    pub fn by_key(&self) -> foldhash::HashMap<(&'a str, &str), &Task<'a>> {
+        let (finished, open): (Vec<_>, Vec<_>) = self.tasks.iter().partition(|task| task.is_finished());
+        open.into_iter().chain(finished).filter_map(|task| Some((task.key()?, task))).collect()
+    }
+
     /// The task to take up: one that was started, or else the most urgent that waits on nothing.
     pub fn next_task(&self) -> Option<&Task<'a>> {
         let index = self.index();
         let is_ready = |task: &&Task| {
             let waits_on = task.dependencies(|id| index.contains_key(&(task.scope, id)));
-            matches!(task.status, Some(Status::Pending | Status::Started))
+            // In a ledger, a started task is another session's.
+            (task.status == Some(Status::Pending)
+                || (task.status == Some(Status::Started) && self.format != Format::Ledger))
                 && task.parent.is_none()
                 && waits_on
                     .iter()

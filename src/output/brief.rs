@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::concise::for_agent;
 use crate::secrets::Masked;
 use crate::source::count;
-use crate::workflow::brief::Brief;
+use crate::workflow::brief::{Brief, Quote};
 use crate::workflow::drift::Drift;
+use crate::workflow::hops::Hop;
 
 pub(crate) fn json(brief: &Brief) -> String {
     #[derive(Serialize)]
@@ -51,6 +52,20 @@ fn item(formatter: &mut fmt::Formatter, label: &str, text: impl Display) -> fmt:
     }
 }
 
+fn quoted(formatter: &mut fmt::Formatter, label: &str, quote: &Quote) -> fmt::Result {
+    item(formatter, &format!("{label} ({})", quote.path), &quote.text)
+}
+
+/// The last few, if the bridge has changed hands.
+fn hop_lines(hops: &[Hop]) -> Vec<String> {
+    let line = |Hop { agent, author, from, to }: &Hop| {
+        let when = if from == to { from.clone() } else { format!("{from} to {to}") };
+        let who = [agent.to_string(), if author.is_empty() { String::new() } else { format!("committed by {author}") }];
+        format!("{when}: {}", who.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", "))
+    };
+    hops.iter().skip(hops.len().saturating_sub(6)).filter(|_| hops.len() > 1).map(line).collect()
+}
+
 impl Display for Brief {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         if !self.has_state {
@@ -62,6 +77,10 @@ impl Display for Brief {
         if !self.has_news() {
             return writeln!(formatter, "The state files hold no entry, task or handoff to resume from.");
         }
+        // They come first, since an agent may be given only the start.
+        for (label, quote) in [("Must not", &self.must_nots), ("Needs a person's approval", &self.human_gate)] {
+            quote.iter().try_for_each(|quote| quoted(formatter, label, quote))?;
+        }
         if let Some(bridge) = &self.bridge {
             writeln!(formatter, "Task: {} ({}, updated {})", bridge.title, bridge.path, bridge.last_updated)?;
             item(formatter, "Goal", &bridge.goal)?;
@@ -71,6 +90,7 @@ impl Display for Brief {
             item(formatter, "Newest decisions", Masked::join(&bridge.newest_decisions, "\n"))?;
             item(formatter, "Open questions", &bridge.open_questions)?;
             item(formatter, "Notes", &bridge.notes)?;
+            item(formatter, "Hops", hop_lines(&bridge.hops).join("\n"))?;
             if let Some(lines) = bridge.git.as_ref().map(drift_lines) {
                 item(
                     formatter,
@@ -81,12 +101,15 @@ impl Display for Brief {
             writeln!(formatter)?;
         }
         for (label, quote) in [("Newest entry", &self.newest_entry), ("The handoff's Next", &self.handoff_next)] {
-            quote.iter().try_for_each(|quote| item(formatter, &format!("{label} ({})", quote.path), &quote.text))?;
+            quote.iter().try_for_each(|quote| quoted(formatter, label, quote))?;
         }
         if let Some(task) = &self.next_task {
             item(formatter, &format!("Next task ({})", task.path), format!("{} {}", task.id, task.title))?;
             item(formatter, "  Verify", &task.verify)?;
         }
+        self.standing.iter().try_for_each(|it| quoted(formatter, it.label.as_str(), &it.quote))?;
+        let folders: Vec<String> = self.elsewhere.iter().take(10).map(|folder| folder.shown()).collect();
+        item(formatter, "Run this again in a folder that has memory of its own", folders.join(", "))?;
         item(
             formatter,
             &format!("Open findings ({}, {})", count(self.errors, "error"), count(self.warnings, "warning")),

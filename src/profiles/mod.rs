@@ -29,3 +29,4 @@ pub(crate) const HOOK_COMMAND: &str = "harness-lint hook ";
 /// How the guard's messages start that an agent may record as the user's. `recover` knows them by this.
 pub(crate) const BRIEF_OPENING: &str = "harness-lint read this project's state files.";
 pub(crate) const HOLD_OPENING: &str = "This work left errors in the state files.";
+pub(crate) const REMINDER_OPENING: &str = "This work left loose ends in the state files.";

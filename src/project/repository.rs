@@ -83,6 +83,11 @@ pub(crate) trait Repository {
         false
     }
 
+    /// Whether the change is a commit that is about to be made.
+    fn is_staged(&self) -> bool {
+        false
+    }
+
     /// Whether `.gitignore` covers `path`.
     fn is_ignored(&self, _path: &RepoPath) -> bool {
         false

@@ -10,7 +10,7 @@ use crate::convention::Format;
 use crate::model::Document;
 use crate::model::queue::Queue;
 use crate::path::RepoPath;
-use crate::same::{self, Strictness};
+use crate::same::{self, Passages, Strictness};
 
 /// A convention's name, and a folder.
 type Place = (String, RepoPath);
@@ -26,6 +26,8 @@ pub(crate) struct Survey<'a> {
     project: &'a Project<'a>,
     written: OnceCell<HashSet<u64>>,
     unchanged: OnceCell<HashSet<u64>>,
+    new_passages: OnceCell<Passages>,
+    new_words: OnceCell<HashSet<String>>,
     by_home: OnceCell<HashMap<Place, Headcount>>,
     by_folder: OnceCell<HashMap<Place, Headcount>>,
     /// Positions in the project, by place and id.
@@ -57,6 +59,8 @@ impl<'a> Survey<'a> {
             project,
             written: OnceCell::new(),
             unchanged: OnceCell::new(),
+            new_passages: OnceCell::new(),
+            new_words: OnceCell::new(),
             by_home: OnceCell::new(),
             by_folder: OnceCell::new(),
             task_files: OnceCell::new(),
@@ -80,6 +84,22 @@ impl<'a> Survey<'a> {
     /// Whether a memory file that this change leaves alone has the line.
     pub fn is_unchanged(&self, line: &str) -> bool {
         self.unchanged.get_or_init(|| keys(self.texts(false))).contains(&key(line))
+    }
+
+    /// What this change writes into the memory that the next session reads, which an archive is not.
+    fn new_lines(&self) -> impl Iterator<Item = &'a str> {
+        let is_read = |file: &&File| !file.class.is_archive && !file.class.is_frozen() && !file.past.is_unknown;
+        self.project.files.iter().filter(is_read).flat_map(File::new_lines).map(|line| line.text)
+    }
+
+    pub fn new_passages(&self) -> &Passages {
+        self.new_passages.get_or_init(|| Passages::of(self.new_lines()))
+    }
+
+    pub fn mentions_anew(&self, id: &str) -> bool {
+        let words =
+            || self.new_lines().flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)));
+        self.new_words.get_or_init(|| words().map(str::to_owned).collect()).contains(id)
     }
 
     fn count(&self, place: fn(&File) -> Place) -> HashMap<Place, Headcount> {

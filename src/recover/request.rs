@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::digest::{Event, clip};
 use super::records::items;
-use crate::profiles::{BRIEF_OPENING, HOLD_OPENING};
+use crate::profiles::{BRIEF_OPENING, HOLD_OPENING, REMINDER_OPENING};
 
 const NOT_TYPED: [&str; 2] = ["[Request interrupted", "Stop hook feedback:"];
 /// Slash commands that steer the program, and ask for no work.
@@ -38,7 +38,10 @@ fn typed(text: &str) -> Option<String> {
         text = text.split_once(&format!("</{tag}>"))?.1.trim_start();
     }
     // About another folder, our message starts with a line that names it.
-    let is_ours = text.lines().take(2).any(|line| line.starts_with(BRIEF_OPENING) || line.starts_with(HOLD_OPENING));
+    let is_ours = text
+        .lines()
+        .take(2)
+        .any(|line| [BRIEF_OPENING, HOLD_OPENING, REMINDER_OPENING].iter().any(|opening| line.starts_with(opening)));
     (!text.is_empty() && !is_ours && !NOT_TYPED.iter().any(|start| text.starts_with(start))).then(|| clip(text))
 }
 

@@ -5,7 +5,7 @@ use crate::history::LogChange;
 use crate::model::Document;
 use crate::model::bridge::Bridge;
 use crate::model::handoff::Handoff;
-use crate::model::queue::{Queue, Task};
+use crate::model::queue::{Queue, Status, Task};
 use crate::project::Vault;
 use crate::project::{File, Project, Survey};
 use crate::source::Span;
@@ -28,6 +28,8 @@ pub(crate) enum Group {
     Content,
     /// Compares a file with its earlier version.
     History,
+    /// A history rule that a later step of the same work may still satisfy. The guard waits for the turn's end.
+    Unfinished,
     /// Words are gone, but that may well be meant.
     Dropped,
     /// A history rule that means words are gone.
@@ -42,7 +44,7 @@ pub(crate) enum Group {
 
 impl Group {
     pub fn is_history(self) -> bool {
-        matches!(self, Group::History | Group::Dropped | Group::Loss | Group::Unsaved)
+        matches!(self, Group::History | Group::Unfinished | Group::Dropped | Group::Loss | Group::Unsaved)
     }
 
     /// Whether words are gone.
@@ -141,7 +143,23 @@ pub(crate) struct QueueChange<'a> {
     pub before: Vec<(Version, &'a Document, Queue<'a>)>,
 }
 
-impl QueueChange<'_> {
+impl<'a> QueueChange<'a> {
+    /// The tasks that this change finishes, each with its first earlier version. A merge finishes what no side had.
+    pub fn newly_done(&self) -> Vec<(&Task<'a>, &Task<'a>)> {
+        if self.before.len() < self.subject.file.past.parents.len() {
+            return Vec::new();
+        }
+        let earlier: Vec<_> = self.before.iter().map(|(_, _, queue)| queue.by_key()).collect();
+        let done = self.now.tasks.iter().filter(|task| task.status == Some(Status::Done));
+        let with_old = done.filter_map(|task| {
+            let key = task.key()?;
+            let mut old = earlier.iter().filter_map(|tasks| tasks.get(&key).copied());
+            let first = old.clone().next()?;
+            old.all(|old| !old.is_finished()).then_some((task, first))
+        });
+        with_old.collect()
+    }
+
     /// How a message names a task of `document`.
     pub fn name(document: &Document, task: &Task) -> String {
         let named = ["id", "title", "name", "description"]

@@ -1,10 +1,12 @@
 //! The one definition of "the same text", at three levels of strictness.
 
 mod digest;
+mod gist;
 mod redaction;
 mod strictness;
 pub(crate) mod words;
 
 pub(crate) use digest::digest;
+pub(crate) use gist::{Gist, Passages};
 pub(crate) use redaction::{could_be_credential, same_but_for_redaction};
 pub(crate) use strictness::{Strictness, fingerprint, same_text};

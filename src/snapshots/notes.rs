@@ -1,5 +1,6 @@
 //! What is remembered from one run to the next, in `notes-v1.json`. It holds paths and hashes, but no text.
 
+use jiff::Timestamp;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,8 @@ pub(crate) struct Notes {
     pub(super) branch: Option<String>,
     pub(super) files: BTreeMap<RepoPath, Record>,
     pub sessions: Sessions,
+    /// By a bridge's `last_updated`, in seconds since 1970, the agent that wrote that version.
+    pub(super) bridge_writers: BTreeMap<i64, String>,
     /// In seconds since 1970.
     pub(super) pruned_at: i64,
     pub(super) bytes_since_pruning: u64,
@@ -48,6 +51,19 @@ impl Record {
 }
 
 impl Notes {
+    pub fn bridge_writer(&self, last_updated: Timestamp) -> Option<&str> {
+        self.bridge_writers.get(&last_updated.as_second()).map(String::as_str)
+    }
+
+    /// The first to be seen with a version wrote it.
+    pub(super) fn note_bridge_writer(&mut self, last_updated: Timestamp, session: &SessionId) {
+        const MOST: usize = 200;
+        self.bridge_writers.entry(last_updated.as_second()).or_insert(self.sessions.get(session).agent.clone());
+        if self.bridge_writers.len() > MOST {
+            self.bridge_writers.pop_first();
+        }
+    }
+
     /// Tells the rules which allow comments in `file` are an agent's, and which entries `authors` may still rewrite.
     pub fn annotate(&self, file: &mut File, authors: &[SessionId]) {
         let Some(record) = self.files.get(&file.path) else { return };

@@ -8,6 +8,8 @@
 //!
 //! Nothing is lost that a stash or a branch still has.
 
+use crate::convention::Format;
+use crate::model::bridge::Bridge;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -207,7 +209,7 @@ impl Recorder<'_, '_> {
             || (!record.is_empty() && head != Head::Stayed && self.written.get_or_init(written).contains(path))
     }
 
-    fn note_agents_work(&self, file: &File, earlier: Option<&Arc<Document>>, record: &mut Record) {
+    fn note_agents_work(&mut self, file: &File, earlier: Option<&Arc<Document>>, record: &mut Record) {
         let change = File::new(&file.path, file.class.clone(), earlier.cloned(), file.now.clone());
         let added = change.allow_comments().into_iter().filter(|(_, is_new)| *is_new).map(|(comment, _)| comment.key());
         let added: Vec<u64> = added.filter(|key| !record.distrusted.contains(key)).collect();
@@ -215,6 +217,13 @@ impl Recorder<'_, '_> {
         if let [session] = &self.store.notes.sessions.suspects(&file.path)[..] {
             let titles = drafts_after(&change, record.drafts.get(session).map_or(&[], Vec::as_slice));
             record.drafts.extend(titles.map(|titles| (session.clone(), titles)));
+            let stamp = |version: Option<&Arc<Document>>| Bridge::parse(version?).time("last_updated");
+            let is_bridge = file.class.format == Format::Bridge && file.is_changed();
+            if let Some(time) =
+                is_bridge.then(|| stamp(file.now.as_ref())).flatten().filter(|it| Some(*it) > stamp(earlier))
+            {
+                self.store.notes.note_bridge_writer(time, session);
+            }
         }
     }
 

@@ -38,6 +38,8 @@ pub(crate) enum Activity {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Session {
+    /// The name of its profile.
+    pub agent: String,
     pub activity: Activity,
     /// In seconds since 1970.
     pub last_event: i64,
@@ -47,6 +49,8 @@ pub(crate) struct Session {
     pub inherited: BTreeSet<u64>,
     /// Those of which it has been told.
     pub told: BTreeSet<u64>,
+    /// The warnings for which it was held once.
+    pub reminded: BTreeSet<u64>,
     /// A hash of its last event with the reply, by which a second installation's copy is told.
     pub last_exchange: Option<String>,
 }

@@ -5,6 +5,7 @@ pub(crate) mod frontmatter;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod patch;
+pub(crate) mod shell;
 mod tree;
 pub(crate) mod yaml;
 

@@ -1,28 +1,31 @@
 //! The paths that git should hand to the merge driver.
 
+use crate::history::merge::is_merged_by_parts;
 use std::collections::BTreeSet;
 
 use crate::convention::builtin::CATALOGUE;
-use crate::convention::{Case, Class, FileSpec, Format, Role, archive_of};
+use crate::convention::{Case, Class, Role, archive_of};
 use crate::path::RepoPath;
 use crate::workspace::Loaded;
 
-/// Git's patterns for each log that a name alone makes one, for the logs of the conventions in use, and for archives.
+fn is_merged(class: &Class) -> bool {
+    class.is_log() || is_merged_by_parts(class)
+}
+
+/// Git's patterns for the logs, queues and bridges that a name alone makes one, for those of the conventions in use, and
+/// for the logs' archives.
 pub(super) fn merged_paths(loaded: &Loaded) -> BTreeSet<String> {
     let escaped =
         |path: &RepoPath| path.prefix().replace(|letter: char| letter.is_whitespace() || "[\\*".contains(letter), "?");
-    let is_text_log = |spec: &FileSpec, glob: &str| {
-        spec.role == Role::Log && Class::new(&spec.clone().into(), &RepoPath::ROOT.join(glob)).format != Format::Json
-    };
-    let mut patterns = Vec::new();
+
+    let (mut logs, mut others) = (Vec::new(), Vec::new());
     for spec in loaded.policy.now.catalogue.specs.iter().chain(&CATALOGUE.specs) {
+        let patterns = if spec.role == Role::Log { &mut logs } else { &mut others };
         let of_convention = loaded.files.iter().filter(|file| file.class.spec.convention == spec.convention);
         let homes: BTreeSet<&RepoPath> = of_convention.map(|file| &file.class.home).collect();
-        for pattern in spec
-            .path
-            .including()
-            .filter(|pattern| is_text_log(spec, pattern.glob()) && !pattern.glob().contains(['{', ' ']))
-        {
+        for pattern in spec.path.including().filter(|pattern| {
+            is_merged(&Class::new(spec, &RepoPath::ROOT.join(pattern.glob()))) && !pattern.glob().contains(['{', ' '])
+        }) {
             match (spec.when.is_empty(), pattern.is_floating()) {
                 (true, true) => patterns.push(format!("**/{}", pattern.glob())),
                 (_, false) => patterns.push(format!("/{}", pattern.glob())),
@@ -33,11 +36,7 @@ pub(super) fn merged_paths(loaded: &Loaded) -> BTreeSet<String> {
         }
     }
     // Git's patterns heed letter case, and ours do not.
-    for file in loaded
-        .files
-        .iter()
-        .filter(|file| file.class.is_log() && !file.class.is_archive && file.class.format != Format::Json)
-    {
+    for file in loaded.files.iter().filter(|file| is_merged(&file.class) && !file.class.is_archive) {
         if file
             .class
             .spec
@@ -45,6 +44,7 @@ pub(super) fn merged_paths(loaded: &Loaded) -> BTreeSet<String> {
             .find(&file.path, Case::Exact)
             .is_none_or(|pattern| pattern.glob().contains(['{', ' ']) || !pattern.glob().contains('.'))
         {
+            let patterns = if file.class.is_log() { &mut logs } else { &mut others };
             patterns.push(format!("/{}", escaped(&file.path).trim_end_matches('/')));
         }
     }
@@ -52,5 +52,5 @@ pub(super) fn merged_paths(loaded: &Loaded) -> BTreeSet<String> {
         let (folder, name) = pattern.rsplit_once('/').unwrap_or_default();
         [format!("{folder}/{}", archive_of(&RepoPath::ROOT.join(name)).as_str()), pattern.clone()]
     };
-    patterns.into_iter().flat_map(with_archive).collect()
+    logs.into_iter().flat_map(with_archive).chain(others).collect()
 }

@@ -14,7 +14,7 @@ use crate::convention::{Class, Format, builtin};
 use crate::diagnostic::Edit;
 use crate::error::{Error, Result};
 use crate::model::Document;
-use crate::model::bridge::{Bridge, CADENCES, NOTHING, Part, SCHEMA, TITLE_PREFIX, yaml_scalar};
+use crate::model::bridge::{Bridge, CADENCES, FIRST_STEP, NOTHING, Part, SCHEMA, TITLE_PREFIX, yaml_scalar};
 use crate::path::RepoPath;
 use crate::project::{File, GitFacts};
 use crate::source::Source;
@@ -134,19 +134,25 @@ fn as_bullet(text: &str) -> String {
 pub(crate) struct BridgeFile<'a> {
     workspace: &'a Workspace,
     pub policy: Policy,
+    /// The folder whose work it is about.
+    pub home: RepoPath,
     pub path: RepoPath,
     pub document: Option<Arc<Document>>,
 }
 
 impl<'a> BridgeFile<'a> {
-    /// The nearest bridge from the current folder upwards, or else the place for one at the root.
+    /// The nearest bridge from the current folder upwards, or else the place for one.
     pub fn open(workspace: &'a Workspace) -> Result<Self> {
-        let place_in = |home: RepoPath| builtin::usual_path(Format::Bridge, &home);
-        let mut places = workspace.start.ancestors().filter_map(|folder| workspace.relative(folder)).map(place_in);
-        let path = places.find(|path| workspace.exists(path)).unwrap_or_else(|| place_in(RepoPath::ROOT));
+        let mut homes = workspace.start.ancestors().filter_map(|folder| workspace.relative(folder));
+        let home = homes.find(|home| workspace.exists(&builtin::usual_path(Format::Bridge, home)));
+        Self::in_folder(workspace, home.map_or_else(|| super::place::nearest(workspace), Ok)?)
+    }
+
+    fn in_folder(workspace: &'a Workspace, home: RepoPath) -> Result<Self> {
+        let path = builtin::usual_path(Format::Bridge, &home);
         let policy = workspace.present_policy(&Default::default())?;
         let document = workspace.read_text(&path)?.map(|source| Document::new(source, policy.scanner(true)));
-        Ok(Self { workspace, policy, path, document })
+        Ok(Self { workspace, policy, home, path, document })
     }
 
     pub fn existing(&self) -> Result<&Arc<Document>> {
@@ -205,14 +211,12 @@ impl<'a> BridgeFile<'a> {
             fields.iter().chain(&git).map(|(key, value)| format!("{key}: {}\n", yaml_scalar(key, value))).collect();
         let section = |part: Part| {
             let default = match part {
-                Part::Plan => "- [ ] Break the goal into steps",
-                Part::NextAction => "Break the goal into steps, and record them with `harness-lint checkpoint --plan`.",
-                _ => NOTHING,
+                Part::Plan => format!("- [ ] {FIRST_STEP}"),
+                Part::NextAction => format!("{FIRST_STEP}, and record them with `harness-lint checkpoint --plan`."),
+                _ => NOTHING.to_owned(),
             };
             let given = update.sections().find(|(given, _)| *given == part).map(|(_, text)| text);
-            given
-                .or(part.is_required().then(|| default.to_owned()))
-                .map(|text| format!("\n## {}\n{text}\n", part.name()))
+            given.or(part.is_required().then_some(default)).map(|text| format!("\n## {}\n{text}\n", part.name()))
         };
         Ok(format!(
             "---\n{frontmatter}---\n\n# {TITLE_PREFIX}{title}\n{}",
@@ -301,8 +305,13 @@ pub(crate) enum Existing {
     Replace,
 }
 
-pub(crate) fn init(transaction: &Transaction, update: &Update, existing: Existing) -> Result<Vec<Action>> {
-    let file = BridgeFile::open(transaction)?;
+pub(crate) fn init(
+    transaction: &Transaction,
+    home: &RepoPath,
+    update: &Update,
+    existing: Existing,
+) -> Result<Vec<Action>> {
+    let file = BridgeFile::in_folder(transaction, home.clone())?;
     match &file.document {
         Some(_) if existing == Existing::Keep => Ok(vec![Action::KeptBridge(file.path)]),
         Some(old) if Bridge::parse(old).title().map(str::to_owned) == update.title() => {
@@ -327,7 +336,8 @@ pub(crate) enum Uncommitted {
 
 /// Deletes the bridge and its standing instructions.
 pub(crate) fn remove(transaction: &Transaction, uncommitted: Uncommitted) -> Result<Vec<Action>> {
-    let (file, removals) = (BridgeFile::open(transaction)?, instructions::bridge_removals(transaction));
+    let file = BridgeFile::open(transaction)?;
+    let removals = instructions::bridge_removals(transaction, &file.home);
     let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (&removal.path, &removal.before));
     for (path, source) in file.document.iter().map(|document| (&file.path, &document.source)).chain(at_risk) {
         if uncommitted == Uncommitted::Refuse && !transaction.is_committed(path, source)? {

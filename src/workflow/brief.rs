@@ -4,21 +4,24 @@ use serde::Serialize;
 
 use super::bridge::BridgeFile;
 use super::drift::Drift;
-use crate::convention::{Class, Direction, Format, Noun};
+use super::hops::{self, Hop};
+use super::place::{Memory, Places, owner};
+use crate::convention::{Class, Direction, Format, Noun, Role};
 use crate::diagnostic::Severity;
 use crate::engine::{Finding, Findings};
 use crate::error::Result;
 use crate::model::Document;
-use crate::model::bridge::{Bridge, Part, Progress};
+use crate::model::bridge::{Bridge, Part, Progress, is_nothing};
 use crate::model::handoff::Handoff;
 use crate::model::log::Log;
+use crate::model::page::statements;
 use crate::model::queue::Queue;
 use crate::path::RepoPath;
 use crate::project::File;
 use crate::secrets::Masked;
-use crate::snapshots::Observed;
+use crate::snapshots::{Observed, Store};
 use crate::source::Span;
-use crate::workspace::{Loaded, Request, Workspace};
+use crate::workspace::{Request, Workspace};
 
 /// The keys are public: `resume --format json` prints them.
 #[derive(Serialize)]
@@ -27,7 +30,13 @@ pub(crate) struct Brief {
     pub bridge: Option<BridgeBrief>,
     pub newest_entry: Option<Quote>,
     pub handoff_next: Option<Quote>,
+    pub must_nots: Option<Quote>,
+    pub human_gate: Option<Quote>,
+    /// Preferences, rejections and the like.
+    pub standing: Vec<Labelled>,
     pub next_task: Option<NextTask>,
+    /// Folders with memory of their own, of which this says nothing.
+    pub elsewhere: Vec<RepoPath>,
     pub errors: usize,
     pub warnings: usize,
     /// The first few, errors first.
@@ -54,12 +63,20 @@ pub(crate) struct BridgeBrief {
     pub open_questions: Masked,
     pub notes: Masked,
     pub git: Option<Drift>,
+    pub hops: Vec<Hop>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Quote {
     pub path: RepoPath,
     pub text: Masked,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Labelled {
+    pub label: Masked,
+    #[serde(flatten)]
+    pub quote: Quote,
 }
 
 #[derive(Serialize)]
@@ -75,7 +92,7 @@ fn excerpt(document: &Document, span: Span, limit: usize) -> Masked {
     document.masked(Span::new(span.start, end)).condensed(limit)
 }
 
-fn bridge_brief(workspace: &Workspace, path: &RepoPath, document: &Document) -> BridgeBrief {
+fn bridge_brief(workspace: &Workspace, store: &Store, path: &RepoPath, document: &Document) -> BridgeBrief {
     let bridge = Bridge::parse(document);
     let section =
         |part: Part, limit: usize| bridge.said(part).map(|span| excerpt(document, span, limit)).unwrap_or_default();
@@ -101,6 +118,7 @@ fn bridge_brief(workspace: &Workspace, path: &RepoPath, document: &Document) -> 
         open_questions: section(Part::OpenQuestions, 300),
         notes: section(Part::Notes, 300),
         git: workspace.git.as_ref().map(|git| Drift::of(&bridge, git)),
+        hops: hops::of(workspace, store, path, document),
     }
 }
 
@@ -116,13 +134,44 @@ fn newest_entry(workspace: &Workspace, (file, document): (&File, &Document)) -> 
 }
 
 /// The running logs of work first, then the daily ones from the latest day back, and then the logs of decisions.
-fn logs_of_work<'a>(loaded: &'a Loaded) -> Vec<(&'a File, &'a Document)> {
+fn logs_of_work<'a>(memory: &Memory<'a>) -> Vec<(&'a File, &'a Document)> {
     let is_of_work = |class: &Class| class.is_log() && class.log_policy().amend_newest;
-    let running = loaded.existing(|class| is_of_work(class) && class.spec.named_by.is_none());
-    let daily = loaded.existing(|class| is_of_work(class) && class.spec.named_by.is_some());
-    let decisions =
-        loaded.existing(|class| class.is_log() && !class.is_archive && class.spec.log.noun == Noun::Decision);
+    let running = memory.files(|class| is_of_work(class) && class.spec.named_by.is_none());
+    let daily = memory.files(|class| is_of_work(class) && class.spec.named_by.is_some());
+    let decisions = memory.files(|class| class.is_log() && !class.is_archive && class.spec.log.noun == Noun::Decision);
     running.into_iter().chain(daily.into_iter().rev()).chain(decisions).collect()
+}
+
+/// What a page says, or the newest entries of a log.
+fn standing((file, document): (&File, &Document)) -> Option<Labelled> {
+    const ENTRIES: usize = 3;
+    let spans: Vec<Span> = match Log::read(document, &file.class).filter(|_| file.class.is_log()) {
+        Some(log) => {
+            let mut entries: Vec<Span> = log.blocks.iter().filter(|it| it.is_entry()).map(|it| it.span).collect();
+            if log.apparent_direction() != Some(Direction::NewestFirst) {
+                entries.reverse();
+            }
+            entries.into_iter().take(ENTRIES).collect()
+        }
+        None => statements(document.text()).take(50).map(|line| line.span()).collect(),
+    };
+    let text = Masked::join(&spans.into_iter().map(|span| excerpt(document, span, 300)).collect::<Vec<_>>(), "\n");
+    let label = document.scanner().mask(file.class.spec.brief.as_ref()?).shortened(40);
+    (!text.is_empty()).then(|| Labelled { label, quote: Quote { path: file.path.clone(), text: text.condensed(700) } })
+}
+
+/// Between the queues of several folders below, nothing decides. Those folders are added to `elsewhere`.
+fn next_task_of(memory: &mut Memory) -> Option<NextTask> {
+    let queues = memory.files(|class| class.role() == Role::Tasks).into_iter();
+    let mut open: Vec<(RepoPath, NextTask)> = queues.filter_map(|it| Some((owner(it.0), next_task(it)?))).collect();
+    open.sort_by_key(|(owner, _)| *owner != memory.place);
+    let (first, _) = open.first()?;
+    if *first != memory.place && open.iter().any(|(owner, _)| owner != first) {
+        memory.elsewhere.extend(open.drain(..).map(|(owner, _)| owner));
+        memory.elsewhere.sort();
+        memory.elsewhere.dedup();
+    }
+    open.into_iter().next().map(|(_, task)| task)
 }
 
 fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
@@ -146,45 +195,60 @@ fn next_task((file, document): (&File, &Document)) -> Option<NextTask> {
 
 impl Brief {
     pub fn gather(workspace: &Workspace) -> Result<Self> {
-        Ok(Self::of(workspace, &Observed::now(workspace, &Request::default())?))
+        let mut store = Store::open(workspace);
+        let observed = Observed::under(&mut store, workspace, &Request::default())?;
+        let brief = Self::of(workspace, &store, &observed);
+        store.close();
+        Ok(brief)
     }
 
-    pub fn of(workspace: &Workspace, observed: &Observed) -> Self {
+    pub fn of(workspace: &Workspace, store: &Store, observed: &Observed) -> Self {
         let (loaded, outcome) = (&observed.loaded, observed.check(Findings::All));
-        let is_handed_over =
-            !loaded.existing(|class| matches!(class.format, Format::Bridge | Format::Handoff)).is_empty();
-        let nearest = BridgeFile::open(workspace)
-            .ok()
-            .and_then(|bridge_file| Some(bridge_brief(workspace, &bridge_file.path, bridge_file.document.as_ref()?)));
-        let next = |(file, document): (&File, &Document)| {
-            Some(Quote {
-                path: file.path.clone(),
-                text: excerpt(document, Handoff { document }.section("Next")?.content, 600),
-            })
+        let mut memory = Places::of(workspace, loaded).memory_here();
+        let nearest = BridgeFile::open(workspace).ok().and_then(|it| Some((it.path, it.document?)));
+        let below = || {
+            memory
+                .files(|class| class.format == Format::Bridge)
+                .first()
+                .and_then(|(it, _)| Some((it.path.clone(), it.now.clone()?)))
+        };
+        let bridge = nearest.or_else(below).map(|(path, document)| bridge_brief(workspace, store, &path, &document));
+        let handoff = memory.files(|class| class.format == Format::Handoff).into_iter().next();
+        let from_handoff = |part: fn(&Handoff) -> Option<Span>, limit: usize| {
+            let (file, document) = handoff?;
+            let span = part(&Handoff { document }).filter(|span| !is_nothing(&document.text()[*span]))?;
+            Some(Quote { path: file.path.clone(), text: excerpt(document, span, limit) })
         };
         let mut findings: Vec<_> = outcome.findings.iter().collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         Self {
             version: 1,
-            bridge: nearest.or_else(|| {
-                loaded
-                    .existing(|class| class.format == Format::Bridge)
-                    .first()
-                    .map(|(file, document)| bridge_brief(workspace, &file.path, document))
-            }),
-            newest_entry: logs_of_work(loaded).into_iter().find_map(|log| newest_entry(workspace, log)),
-            handoff_next: loaded.existing(|class| class.format == Format::Handoff).into_iter().find_map(next),
-            next_task: loaded.existing(Class::is_queue).into_iter().find_map(next_task),
+            asks_to_wait: (bridge.is_some() || handoff.is_some()) && loaded.policy.now.resume.confirm,
+            bridge,
+            newest_entry: logs_of_work(&memory).into_iter().find_map(|log| newest_entry(workspace, log)),
+            handoff_next: from_handoff(|handoff| Some(handoff.section("Next")?.content), 600),
+            must_nots: from_handoff(|handoff| handoff.must_nots(), 1000),
+            human_gate: from_handoff(|handoff| handoff.human_gate(), 300),
+            standing: memory
+                .files(|class| class.spec.brief.is_some() && !class.is_archive)
+                .into_iter()
+                .filter_map(standing)
+                .take(5)
+                .collect(),
+            next_task: next_task_of(&mut memory),
+            elsewhere: memory.elsewhere,
             errors: outcome.count(Severity::Error),
             warnings: outcome.count(Severity::Warning),
             findings: findings.into_iter().take(3).cloned().collect(),
-            asks_to_wait: is_handed_over && loaded.policy.now.resume.confirm,
             has_state: outcome.files.iter().any(|(_, class)| !class.spec.instructions),
         }
     }
 
     pub fn has_news(&self) -> bool {
-        let quotes = [&self.newest_entry, &self.handoff_next].into_iter().flatten().count();
+        let quotes =
+            [&self.newest_entry, &self.handoff_next, &self.must_nots, &self.human_gate].into_iter().flatten().count()
+                + self.standing.len()
+                + self.elsewhere.len();
         self.has_state && (self.bridge.is_some() || self.next_task.is_some() || quotes + self.findings.len() > 0)
     }
 }

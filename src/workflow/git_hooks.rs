@@ -57,11 +57,19 @@ pub(crate) fn install(transaction: &Transaction) -> Result<Vec<Action>> {
         Some(manager) => vec![Action::LeftHooksTo(manager)],
         None => install_hooks(transaction, &folder)?,
     };
-    git.run(&["config", "--local", "merge.harness-lint.name", "harness-lint: merge logs entry by entry"])?;
+    git.run(&["config", "--local", "merge.harness-lint.name", "harness-lint: merge logs, queues and bridges"])?;
     git.run(&["config", "--local", "merge.harness-lint.driver", DRIVER])?;
     set_attributes(git, merged_paths(&transaction.load_working_tree()?).into_iter())?;
     actions.push(Action::RegisteredMergeDriver);
     Ok(actions)
+}
+
+/// If the merge driver is installed, hands it the files that are new since.
+pub(crate) fn refresh_merge_driver(transaction: &Transaction) -> Result<()> {
+    match transaction.git.as_ref().filter(|git| git.setting("merge.harness-lint.driver").is_some()) {
+        Some(git) => set_attributes(git, merged_paths(&transaction.load_working_tree()?).into_iter()).map(drop),
+        None => Ok(()),
+    }
 }
 
 fn install_hooks(workspace: &Workspace, folder: &Path) -> Result<Vec<Action>> {

@@ -11,32 +11,32 @@ use crate::syntax::markdown::Outline;
 use crate::workspace::{Transaction, Workspace};
 
 /// The files that may hold an agent's instructions on the subject of `prompt`.
-fn places(agent: &Profile, prompt: Prompt) -> Vec<RepoPath> {
+fn places(home: &RepoPath, agent: &Profile, prompt: Prompt) -> Vec<RepoPath> {
     let topic = match prompt {
         Prompt::State => "state",
         Prompt::Tasks => "tasks",
         Prompt::Wiki => "wiki",
         _ => "bridge",
     };
-    agent.instructions.write_to.iter().map(|place| RepoPath::ROOT.join(&place.replace("{topic}", topic))).collect()
+    agent.instructions.write_to.iter().map(|place| home.join(&place.replace("{topic}", topic))).collect()
 }
 
-pub(super) fn file_for(workspace: &Workspace, agent: &Profile, prompt: Prompt) -> RepoPath {
-    let places = places(agent, prompt);
+pub(super) fn file_for(workspace: &Workspace, home: &RepoPath, agent: &Profile, prompt: Prompt) -> RepoPath {
+    let places = places(home, agent, prompt);
     places.iter().find(|place| workspace.exists(place)).or(places.last()).cloned().unwrap_or_default()
 }
 
 /// Appends `text` to the agent's file, unless that already holds `mark`.
 pub(super) fn append(
     transaction: &Transaction,
+    home: &RepoPath,
     agent: &Profile,
     prompt: Prompt,
     mark: &str,
     text: &str,
 ) -> Result<Action> {
-    let path = file_for(transaction, agent, prompt);
-    let needs_opening =
-        agent.instructions.opening_needs.is_none_or(|other| transaction.exists(&RepoPath::ROOT.join(other)));
+    let path = file_for(transaction, home, agent, prompt);
+    let needs_opening = agent.instructions.opening_needs.is_none_or(|other| transaction.exists(&home.join(other)));
     let before = transaction.read_text(&path)?;
     let old = before.clone().unwrap_or_else(|| if needs_opening { agent.instructions.opening } else { "" }.into());
     if old.text.contains(mark) {
@@ -48,8 +48,8 @@ pub(super) fn append(
     Ok(Action::AddedInstructions(path))
 }
 
-pub(crate) fn add(transaction: &Transaction, agent: &Profile, prompt: Prompt) -> Result<Action> {
-    append(transaction, agent, prompt, prompt.heading(), prompt.text())
+pub(crate) fn add(transaction: &Transaction, home: &RepoPath, agent: &Profile, prompt: Prompt) -> Result<Action> {
+    append(transaction, home, agent, prompt, prompt.heading(), prompt.text())
 }
 
 /// An instruction file without its bridge section.
@@ -62,12 +62,12 @@ pub(super) struct Removal {
     pub is_ours: bool,
 }
 
-pub(super) fn bridge_removals(workspace: &Workspace) -> Vec<Removal> {
+pub(super) fn bridge_removals(workspace: &Workspace, home: &RepoPath) -> Vec<Removal> {
     let mut removals: Vec<Removal> = Vec::new();
     for agent in profiles::ALL {
         // Harness Bridge's own installer gives every rule file the extension `.md`.
         let spellings = |path: RepoPath| [path.with_name(&format!("{}.md", path.stem())), path];
-        for path in places(agent, Prompt::Maintainer).into_iter().flat_map(spellings) {
+        for path in places(home, agent, Prompt::Maintainer).into_iter().flat_map(spellings) {
             if removals.iter().all(|removal| removal.path != path) {
                 removals.extend(bridge_removal(workspace, agent, path));
             }

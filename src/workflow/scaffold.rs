@@ -23,6 +23,13 @@ const PROJECTS: [(&str, &str); 10] = [
     ("Makefile", "make"),
 ];
 
+/// Which of a convention's files are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Usual,
+    All,
+}
+
 pub(super) fn create(transaction: &Transaction, path: RepoPath, text: &str) -> Result<Action> {
     if transaction.exists(&path) {
         return Ok(Action::Kept(path));
@@ -33,7 +40,7 @@ pub(super) fn create(transaction: &Transaction, path: RepoPath, text: &str) -> R
 /// Creates in `home` each file that has a template in the convention of `spec`. `values` fill its `{slots}`.
 pub(super) fn from_templates(
     transaction: &Transaction,
-    spec: &FileSpec,
+    (spec, extent): (&FileSpec, Extent),
     home: &RepoPath,
     values: &[(&str, &str)],
 ) -> Result<Vec<Action>> {
@@ -51,25 +58,43 @@ pub(super) fn from_templates(
     let fill = |template: &String| {
         values.clone().fold(template.clone(), |text, (slot, value)| text.replace(&format!("{{{slot}}}"), value))
     };
-    let templates = builtin::siblings(spec).filter_map(|spec| spec.usual_path().zip(spec.template.as_ref()));
+    let templates = builtin::siblings(spec)
+        .filter(|spec| !spec.optional || extent == Extent::All)
+        .filter_map(|spec| spec.usual_path().zip(spec.template.as_ref()));
     templates.map(|(path, template)| create(transaction, home.join(path), &fill(template))).collect()
 }
 
-pub(crate) fn state(transaction: &Transaction) -> Result<Vec<Action>> {
+/// In `folder`, or else in the usual one of `place`.
+pub(crate) fn state(
+    transaction: &Transaction,
+    place: &RepoPath,
+    folder: Option<RepoPath>,
+    extent: Extent,
+) -> Result<Vec<Action>> {
     let handoff = builtin::spec_of_format(Format::Handoff);
     let usual = builtin::convention_of(handoff).into_iter().flat_map(|convention| &convention.folders);
-    let mut folders = usual.map(|folder| RepoPath::ROOT.join(folder));
-    let home = folders.clone().find(|folder| transaction.exists(folder)).or(folders.next()).unwrap_or_default();
-    from_templates(transaction, handoff, &home, &[])
+    let mut folders = usual.map(|folder| place.join(folder));
+    let home = folder
+        .or_else(|| folders.clone().find(|folder| transaction.exists(folder)))
+        .or(folders.next())
+        .unwrap_or_default();
+    from_templates(transaction, (handoff, extent), &home, &[])
 }
 
-pub(crate) fn tasks(transaction: &Transaction) -> Result<Vec<Action>> {
+pub(crate) fn tasks(transaction: &Transaction, place: &RepoPath) -> Result<Vec<Action>> {
     let project =
-        serde_json::Value::from(transaction.root.file_name().unwrap_or_default().to_string_lossy()).to_string();
+        serde_json::Value::from(transaction.full_path(place).file_name().unwrap_or_default().to_string_lossy())
+            .to_string();
     let unknown = "# Replace this with the commands that build and test the project.\ngit status --short";
-    let known = PROJECTS.iter().find(|(marker, _)| transaction.exists(&RepoPath::ROOT.join(marker)));
+    let known = PROJECTS.iter().find(|(marker, _)| transaction.exists(&place.join(marker)));
     let values = [("commands", known.map_or(unknown, |(_, commands)| commands)), ("project", &project)];
-    let mut actions = from_templates(transaction, &builtin::spec_of_kind(Kind::Tasks), &RepoPath::ROOT, &values)?;
-    actions.extend(from_templates(transaction, &builtin::spec_of_kind(Kind::Progress), &RepoPath::ROOT, &values)?);
+    let mut actions =
+        from_templates(transaction, (&builtin::spec_of_kind(Kind::Tasks), Extent::Usual), place, &values)?;
+    actions.extend(from_templates(
+        transaction,
+        (&builtin::spec_of_kind(Kind::Progress), Extent::Usual),
+        place,
+        &values,
+    )?);
     Ok(actions)
 }

@@ -114,12 +114,12 @@ pub(crate) fn init(transaction: &Transaction, plan: &Plan) -> Result<Vec<Action>
             .help(format!("To make it a vault all the same, create `{index}` and `{log}`, and run this again.")));
     }
     let ([keeper, other], policy) = (agents(), transaction.present_policy(&Default::default())?);
-    let rules = instructions::file_for(transaction, keeper, Prompt::Wiki);
+    let rules = instructions::file_for(transaction, &RepoPath::ROOT, keeper, Prompt::Wiki);
     let written = Document::new(schema.as_str().into(), policy.scanner(false));
     refuse_new_errors(vec![File::new(&rules, Class::plain(Role::Other, &rules), None, Some(written))], &policy)?;
     let mut actions = scaffold::from_templates(
         transaction,
-        builtin::spec_of_format(Format::WikiPage),
+        (builtin::spec_of_format(Format::WikiPage), scaffold::Extent::Usual),
         &RepoPath::ROOT,
         &[("name", &name)],
     )?;
@@ -129,7 +129,7 @@ pub(crate) fn init(transaction: &Transaction, plan: &Plan) -> Result<Vec<Action>
     }
     let pointer = format!("This folder is a wiki vault. Its rules are in `{rules}`; read them before you edit it.");
     for (agent, text) in [(keeper, schema), (other, format!("{MARKER}\n{pointer}\n{END_MARKER}\n"))] {
-        actions.push(instructions::append(transaction, agent, Prompt::Wiki, MARKER, &text)?);
+        actions.push(instructions::append(transaction, &RepoPath::ROOT, agent, Prompt::Wiki, MARKER, &text)?);
     }
     Ok(actions)
 }
@@ -151,7 +151,8 @@ pub(crate) fn status(workspace: &Workspace) -> Status {
     let layout = Layout::new();
     let folders = layout.subfolders().chain([layout.pages.clone(), layout.sources.clone()]);
     let dirs: BTreeMap<RepoPath, bool> = folders.map(|folder| (folder.clone(), workspace.is_folder(&folder))).collect();
-    let [rules, pointer] = agents().map(|agent| instructions::file_for(workspace, agent, Prompt::Wiki));
+    let [rules, pointer] =
+        agents().map(|agent| instructions::file_for(workspace, &RepoPath::ROOT, agent, Prompt::Wiki));
     let files = [("claudeMd", &rules), ("agentsMd", &pointer), ("index", &layout.index), ("log", &layout.log)];
     let files = BTreeMap::from(files.map(|(key, path)| (key, workspace.exists(path))));
     let has_vault_marker = workspace.read(&rules).is_some_and(|source| source.text.contains(MARKER));

@@ -175,6 +175,10 @@ impl Repository for Facts<'_> {
             && !list(&self.view.now).keys().any(is_there)
     }
 
+    fn is_staged(&self) -> bool {
+        self.view.now == Tree::Index
+    }
+
     fn is_ignored(&self, path: &RepoPath) -> bool {
         self.trees.ignored(&[path]).is_ok_and(|ignored| ignored == [true])
             || self.trees.is_ignored_in(&self.view.now, path).unwrap_or(false)

@@ -24,6 +24,7 @@ pub(crate) struct Commit {
     pub parents: Vec<ObjectId>,
     pub time: Timestamp,
     pub subject: String,
+    pub author: String,
 }
 
 impl Git {
@@ -148,6 +149,7 @@ impl Git {
             parents: commit.parents().collect(),
             time: Timestamp::from_second(seconds).unwrap_or_default(),
             subject: commit.message_summary().to_string(),
+            author: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
         })
     }
 

@@ -74,7 +74,7 @@ fn ledger() {
         ("    paths", "    notes: a\n    paths"),
         ("    paths", "    due: a\n    paths"),
     ];
-    agree("async-tasks", "state/async_tasks.yaml", "ledger-field", |text| text, &edits);
+    agree("async-tasks", "state/async_tasks.yaml", "ledger-field --strict", |text| text, &edits);
 }
 
 #[test]

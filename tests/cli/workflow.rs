@@ -44,7 +44,7 @@ fn a_checkpoint_changes_only_what_it_is_given() {
     ] {
         assert!(text.contains(part), "{part:?} is not in {text}");
     }
-    assert_eq!(scratch.rules(""), NONE);
+    assert_eq!(scratch.rules(""), ["open-work-dropped"]);
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::time;
 pub(crate) const SCHEMA: &str = "harness-bridge/v1";
 pub(crate) const TITLE_PREFIX: &str = "Bridge — ";
 pub(crate) const NOTHING: &str = "_(none)_";
+/// The plan of a bridge that was started without one.
+pub(crate) const FIRST_STEP: &str = "Break the goal into steps";
 pub(crate) const FIELDS: [&str; 9] =
     ["schema", "generated_by", "generated_at", "last_updated", "cadence", "repo", "branch", "head", "dirty"];
 pub(crate) const CADENCES: [&str; 3] = ["checkpoint", "lazy", "aggressive"];

@@ -83,6 +83,11 @@ fn boxed(line: &str) -> Option<Item<'_>> {
     )
 }
 
+/// The `T001` of such a line.
+pub(crate) fn label(line: &str) -> Option<&str> {
+    boxed(line)?.label
+}
+
 /// `T001`, `DOCS-01`, `1.2`
 fn is_label(word: &str) -> bool {
     let number = &word[series(word).len()..];

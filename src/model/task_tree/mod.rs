@@ -7,12 +7,13 @@ mod node;
 use crate::convention::{Class, Format};
 use crate::syntax::fence::Regions;
 use crate::syntax::{Node, SyntaxError};
+pub(crate) use checklist::label;
 pub(super) use node::CHECK;
 
 pub(super) fn read(text: &str, fences: &Regions, class: &Class) -> Result<Node, SyntaxError> {
     match class.format {
         Format::JsonLines => data::json_lines(text),
-        Format::Yaml => data::yaml_tasks(text, class.spec.tasks.list.as_deref().unwrap_or("tasks")),
+        Format::Yaml | Format::Ledger => data::yaml_tasks(text, class.spec.tasks.list.as_deref().unwrap_or("tasks")),
         Format::TaskFile => data::task_file(text),
         _ => Ok(checklist::tasks(text, fences)),
     }

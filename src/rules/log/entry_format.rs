@@ -39,10 +39,36 @@ fn follows(style: EntryStyle, log: &Log, at: usize) -> bool {
             let is_empty_day = block.has_heading && block.id.date.is_some() && text.trim().lines().count() == 1;
             is_empty_day || (block.is_grouped && title.starts_with("**[") && text.contains("Decision:"))
         }
-        EntryStyle::Rejection => !log.is_data() || ["\"rejected\"", "\"reason\""].iter().all(|key| text.contains(key)),
+        EntryStyle::Rejection => lack_of_rejection(log, at).is_none(),
         EntryStyle::Operation => date_and_operation(title).is_some_and(|(date, operation)| {
             time::is_date(date) && ["ingest", "query", "lint", "schema", "feature"].contains(&operation)
         }),
+    }
+}
+
+/// What a rejection must say and does not. Prose in another language is not judged.
+fn lack_of_rejection(log: &Log, at: usize) -> Option<&'static str> {
+    let text = log.content(at).to_lowercase();
+    let has_field = |key: &str| {
+        text.lines()
+            .filter_map(|line| line.strip_prefix("- ")?.strip_prefix(key)?.split_once(':'))
+            .any(|(_, value)| value.contains(char::is_alphanumeric))
+    };
+    let says = |key: &str, others: &[&str]| match log.is_data() {
+        true => has_field(key),
+        false => {
+            text.contains(key)
+                || others.iter().any(|word| text.contains(word))
+                || text.contains(|it: char| it.is_alphabetic() && !it.is_ascii())
+        }
+    };
+    let has_constraint = says("constraint", &["next time", "instead", "in future", "from now on", "always", "never"]);
+    match (says("rejected", &[""]), says("reason", &["because", "why", "rationale"]), has_constraint) {
+        (false, ..) => Some("`rejected`"),
+        (_, false, false) => Some("reason and no constraint"),
+        (_, false, _) => Some("reason"),
+        (_, _, false) => Some("constraint"),
+        _ => None,
     }
 }
 
@@ -58,7 +84,7 @@ fn help(style: EntryStyle) -> &'static str {
         EntryStyle::DecisionBullet => {
             "Under a `## YYYY-MM-DD` heading, write `- **[Area]** Decision: …. Rationale: ….`"
         }
-        EntryStyle::Rejection => "Give the entry `rejected`, `reason` and `date`.",
+        EntryStyle::Rejection => "Give it `rejected`, `reason`, `date`, and as `constraint` what to do next time.",
         EntryStyle::Operation => {
             "Head the entry `## [YYYY-MM-DD] op | title`, where op is ingest, query, lint, schema or feature."
         }
@@ -85,7 +111,12 @@ fn check(change: &LogChange, report: &mut Report) {
             || at < first_entry && before.is_some() && log.is_unmarked(at) && !old_preamble.contains(log.title(at))
     };
     let offenders: Vec<usize> = (0..log.blocks.len()).filter(|at| is_new(*at) && !follows(style, log, *at)).collect();
-    if offenders.is_empty() {
+    if style == EntryStyle::Rejection {
+        for (at, lack) in offenders.into_iter().filter_map(|at| Some((at, lack_of_rejection(log, at)?))) {
+            report.at(log.blocks[at].title, format!("this new rejection has no {lack}")).help(help(style));
+        }
+        return;
+    } else if offenders.is_empty() {
         return;
     }
     let old_entries: Vec<bool> = before
@@ -114,4 +145,14 @@ fn other_conventions() {
         .at("progress.md")
         .says("format");
     RULE.on("# Log\n\n## 2026-05-20 read a paper\n").at("wiki/log.md").says("format");
+}
+
+#[test]
+fn a_rejection_has_its_reason_and_constraint() {
+    let entry = "## 2026-05-20 Redis\n- Reason: one more server\n";
+    RULE.on(entry).at("state/rejection_log.md").says("no constraint");
+    RULE.on(&format!("{entry}- Next time, ask first\n")).at("state/rejection_log.md").is_silent();
+    RULE.on(r#"[{"rejected": "Redis", "reason": "", "constraint": "Ask"}]"#)
+        .at("state/rejection_log.json")
+        .says("no reason");
 }

@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Content,
     summary: "`async_tasks.yaml` breaks its schema.",
     why: "Sessions claim work through this ledger. A task with an unknown status or no owner can be taken twice, or \
-          never.",
+          never. Only the list, and each task's `id`, `status` and `owner`, are needed; the rest of the schema warns.",
     fixes: Fixes::None,
     example: Example { path: "state/async_tasks.yaml", before: None, bad: "status: taken", good: "status: claimed" },
     check: Check::Merged(check),
@@ -18,18 +18,26 @@ pub(crate) static RULE: Rule = Rule {
 
 const STATUSES: [&str; 6] = ["backlog", "claimed", "in_progress", "blocked_hitl", "done", "superseded"];
 
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// Work cannot be claimed without it.
+    Essential,
+    Expected,
+    Optional,
+}
+
 struct Key {
     name: &'static str,
-    is_required: bool,
+    need: Need,
     is_valid: fn(&Node) -> bool,
     expected: &'static str,
 }
 
 const TOP: [Key; 2] = [
-    Key { name: "version", is_required: true, is_valid: |node| node.text() == Some("1"), expected: "`1`" },
+    Key { name: "version", need: Need::Expected, is_valid: |node| node.text() == Some("1"), expected: "`1`" },
     Key {
         name: "tasks",
-        is_required: true,
+        need: Need::Essential,
         is_valid: |node| node.list().is_some(),
         expected: "a list of tasks, or `[]`",
     },
@@ -38,37 +46,37 @@ const TOP: [Key; 2] = [
 const TASK: [Key; 6] = [
     Key {
         name: "id",
-        is_required: true,
-        is_valid: |node| node.text().is_some_and(is_id),
+        need: Need::Essential,
+        is_valid: |node| node.text().is_some_and(|text| !text.trim().is_empty()),
         expected: "`task-YYYYMMDD-slug`, in lower case",
     },
     Key {
         name: "status",
-        is_required: true,
+        need: Need::Essential,
         is_valid: |node| node.text().is_some_and(|text| STATUSES.contains(&text)),
         expected: "backlog, claimed, in_progress, blocked_hitl, done or superseded",
     },
     Key {
         name: "owner",
-        is_required: true,
+        need: Need::Essential,
         is_valid: |node| node.text().is_some_and(|text| !text.trim().is_empty()),
         expected: "`human:NAME` or `session:ID`",
     },
     Key {
         name: "updated_at",
-        is_required: true,
+        need: Need::Expected,
         is_valid: |node| node.text().and_then(time::approximate_instant).is_some(),
         expected: "an ISO 8601 time such as `2026-05-20T15:00:00Z`",
     },
     Key {
         name: "paths",
-        is_required: true,
+        need: Need::Expected,
         is_valid: |node| node.list().is_some_and(|paths| paths.iter().all(|path| path.text().is_some())),
         expected: "a list of paths, or `[]`",
     },
     Key {
         name: "notes",
-        is_required: false,
+        need: Need::Optional,
         is_valid: |node| node.text().is_some() || node.is_null(),
         expected: "text",
     },
@@ -117,6 +125,12 @@ fn check(subject: &Subject, report: &mut Report) {
                 .related(Version::Now, first, "also here")
                 .help("Give this task an id of its own.");
         }
+        if let Some(id) = task.get("id").filter(|id| id.text().is_some_and(|it| !it.trim().is_empty() && !is_id(it))) {
+            report
+                .at(id.span, "the id does not have the usual form")
+                .help("Write `task-YYYYMMDD-slug`, in lower case.")
+                .certainty(Certainty::Likely);
+        }
         if let Some(owner) = task.get("owner").filter(|node| {
             node.text().is_some_and(|text| {
                 !text.trim().is_empty() && !text.starts_with("human:") && !text.starts_with("session:")
@@ -130,18 +144,25 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
+fn certainty<'a>(faulty: impl IntoIterator<Item = &'a Key>) -> Certainty {
+    if faulty.into_iter().any(|key| key.need == Need::Essential) { Certainty::Certain } else { Certainty::Likely }
+}
+
 fn check_keys(document: &Document, map: &Node, noun: &str, keys: &[Key], report: &mut Report) {
-    let mut missing: Vec<&Key> = keys.iter().filter(|key| key.is_required && map.field(key.name).is_none()).collect();
+    let mut missing: Vec<&Key> =
+        keys.iter().filter(|key| key.need != Need::Optional && map.field(key.name).is_none()).collect();
     for field in map.fields() {
         match keys.iter().find(|key| key.name == field.key) {
             Some(key) if (key.is_valid)(&field.value) => {}
             Some(key) => {
                 report
                     .at(field.value.span.first_line(document.text()), format!("this is not a valid `{}`", key.name))
-                    .help(format!("Write {}.", key.expected));
+                    .help(format!("Write {}.", key.expected))
+                    .certainty(certainty([key]));
             }
             None => {
                 let meant = closest(&field.key, missing.iter().map(|key| key.name));
+                let certainty = certainty(missing.iter().copied().filter(|key| Some(key.name) == meant));
                 missing.retain(|key| Some(key.name) != meant);
                 let allowed: Vec<&str> = keys.iter().map(|key| key.name).collect();
                 let help = meant.map_or(
@@ -150,7 +171,8 @@ fn check_keys(document: &Document, map: &Node, noun: &str, keys: &[Key], report:
                 );
                 report
                     .at(field.key_span, format!("`{}` is not a key of {noun}", document.quote(field.key_span)))
-                    .help(help);
+                    .help(help)
+                    .certainty(certainty);
             }
         }
     }
@@ -160,7 +182,8 @@ fn check_keys(document: &Document, map: &Node, noun: &str, keys: &[Key], report:
             missing.iter().map(|key| format!("Add `{}:` with {}.", key.name, key.expected)).collect();
         report
             .at(map.span.first_line(document.text()), format!("{noun} has no {}", names.join(" or ")))
-            .help(help.join(" "));
+            .help(help.join(" "))
+            .certainty(certainty(missing));
     }
 }
 
@@ -173,4 +196,10 @@ fn an_empty_ledger_and_an_unquoted_time_are_fine() {
 #[test]
 fn a_misspelt_key_is_one_finding() {
     RULE.edit("owner:", "onwer:").says("`onwer` is not a key");
+}
+
+#[test]
+fn ids_status_and_owner_are_all_that_is_needed() {
+    let findings = RULE.on("tasks:\n  - {id: imp-1, status: claimed, owner: claude, due: May}\n").findings();
+    assert!(!findings.is_empty() && findings.iter().all(|finding| finding.severity == Severity::Warning));
 }

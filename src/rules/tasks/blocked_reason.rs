@@ -1,3 +1,4 @@
+use crate::model::page::word_count;
 use crate::model::queue::Status;
 use crate::rules::prelude::*;
 
@@ -6,7 +7,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     group: Group::Content,
     summary: "A blocked task does not say what blocks it.",
-    why: "Nobody can unblock it, and every later session skips it.",
+    why: "Nobody can unblock it, and every later session skips it. A single word, or a phrase such as \"needs more info\", only warns.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",
@@ -25,22 +26,47 @@ const EMPTY_WORDS: &[&str] = &[
     "later", "reasons",
 ];
 
+/// These say that something is missing, but not what.
+const VAGUE_WORDS: &[&str] = &[
+    "need", "needs", "needed", "more", "further", "additional", "missing", "requires", "required", "awaiting", "info",
+    "information", "input", "details", "clarification", "feedback", "investigation", "work", "time", "help", "error",
+    "errors", "bug", "unclear", "not", "yet", "ready", "sure", "can", "cannot", "t", "doesn", "does", "proceed",
+    "someone", "decision", "thing", "technical", "of", "to",
+];
+
 fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
+    let index = queue.index();
     for task in queue.tasks.iter().filter(|task| queue.layout.fields_required && task.status == Some(Status::Blocked)) {
         let reason = task.node.get("blocked_by");
         let said = reason.map(|node| node.texts().join(" ").to_lowercase()).unwrap_or_default();
-        let says_nothing = said
+        let words: Vec<&str> = said
             .split(|letter: char| !letter.is_alphanumeric())
-            .all(|word| word.is_empty() || EMPTY_WORDS.contains(&word));
-        if says_nothing && task.dependencies(|_| false).is_empty() {
-            report
-                .at(
-                    reason.or(task.node.get("status")).map_or(task.anchor(), |node| node.span),
-                    format!("{} is blocked without a usable reason", QueueChange::name(subject.document, task)),
-                )
-                .help("Set `blocked_by` to the ids that it waits on, or to what is missing and who can supply it.")
-                .task(task.id.as_deref());
-        }
+            .filter(|word| !word.is_empty() && !EMPTY_WORDS.contains(word))
+            .collect();
+        let certainty = match words[..] {
+            _ if !task.dependencies(|id| index.contains_key(&(task.scope, id))).is_empty() => continue,
+            [] => Certainty::Certain,
+            _ if word_count(&words.join(" ")) < 2 || words.iter().all(|word| VAGUE_WORDS.contains(word)) => {
+                Certainty::Likely
+            }
+            _ => continue,
+        };
+        report
+            .at(
+                reason.or(task.node.get("status")).map_or(task.anchor(), |node| node.span),
+                format!("{} is blocked without a usable reason", QueueChange::name(subject.document, task)),
+            )
+            .help("Set `blocked_by` to the ids that it waits on, or to what is missing and who can supply it.")
+            .certainty(certainty)
+            .task(task.id.as_deref());
+    }
+}
+
+#[test]
+fn one_word_or_a_vague_phrase_only_warns() {
+    for reason in ["API", "needs more info", "waiting on backend"] {
+        let findings = RULE.edit(RULE.example.good, &format!("\"blocked_by\": \"{reason}\"")).findings();
+        assert_eq!(findings.iter().map(|it| it.severity).collect::<Vec<_>>(), [Severity::Warning], "{reason}");
     }
 }
 

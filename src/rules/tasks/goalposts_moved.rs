@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     name: "tasks-goalposts-moved",
     severity: Severity::Warning,
     group: Group::History,
-    summary: "A task was marked done in the change that rewrote its check or dropped its review.",
+    summary: "The check of a task was rewritten, or its review dropped, while it was under way or as it was finished.",
     why: "An agent that cannot pass a check is tempted to change the check. Adding steps is fine.",
     fixes: Fixes::None,
     example: Example {
@@ -24,14 +24,14 @@ fn check(change: &QueueChange, report: &mut Report) {
     let [(version, _, before)] = change.before.as_slice() else { return };
     let open: HashMap<_, &Task> =
         before.tasks.iter().filter(|task| !task.is_finished()).filter_map(|task| Some((task.key()?, task))).collect();
-    for task in change
-        .now
-        .tasks
-        .iter()
-        .filter(|task| task.status == Some(Status::Done) && change.subject.file.past.parents.len() == 1)
-    {
+    for task in change.now.tasks.iter().filter(|_| change.subject.file.past.parents.len() == 1) {
         let Some(old) = task.key().and_then(|key| open.get(&key)) else { continue };
-        let review = |task: &Task| task.node.get("requires_eval").and_then(Node::boolean) == Some(true);
+        let when = match (old.status, task.status) {
+            (_, Some(Status::Done)) => "was marked done in the change that",
+            (_, Some(Status::Cancelled)) => continue,
+            (Some(Status::Started), _) | (_, Some(Status::Started)) => "is under way, and this change",
+            _ => continue,
+        };
         let (what, key) = match old.check {
             Some(check)
                 if completion::vague(&check.value).is_none()
@@ -40,20 +40,14 @@ fn check(change: &QueueChange, report: &mut Report) {
             {
                 (format!("rewrote its `{}`", check.key), check.key.as_str())
             }
-            _ if review(old) && !review(task) => ("dropped its review".to_owned(), "requires_eval"),
+            _ if old.needs_review() && !task.needs_review() => ("dropped its review".to_owned(), "requires_eval"),
             _ => continue,
         };
         let place = |task: &Task| task.node.get(key).map_or(task.anchor(), |node| node.span);
         report
-            .at(
-                place(task),
-                format!(
-                    "{} was marked done in the change that {what}",
-                    QueueChange::name(change.subject.document, task)
-                ),
-            )
+            .at(place(task), format!("{} {when} {what}", QueueChange::name(change.subject.document, task)))
             .related(*version, place(old), "this was required")
-            .help("Put the old requirement back and meet it. If it was wrong, change it first and have a person agree.")
+            .help("Put the old requirement back and meet it. If it was wrong, have a person agree to the new one.")
             .task(task.id.as_deref());
     }
 }
@@ -70,10 +64,11 @@ fn keeps_every_step(old: &Node, task: &Task) -> bool {
 }
 
 #[test]
-fn a_stricter_check_and_an_edit_without_closing_are_fine() {
+fn a_stricter_check_and_an_edit_before_the_start_are_fine() {
     let before = RULE.example.before.unwrap();
     RULE.change(before, r#"[{"id": 1, "status": "done", "verify": "`npm test` && npm run lint"}]"#).is_silent();
     RULE.change(before, r#"[{"id": 1, "status": "pending", "verify": "npm run lint"}]"#).is_silent();
+    RULE.change(before, r#"[{"id": 1, "status": "in_progress", "verify": "npm run lint"}]"#).says("under way");
 }
 
 #[test]

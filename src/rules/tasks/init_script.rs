@@ -1,11 +1,12 @@
 use crate::detect::shell::{Trivial, trivial_script};
 use crate::rules::prelude::*;
+use crate::syntax::shell;
 
 pub(crate) static RULE: Rule = Rule {
     name: "init-script",
     severity: Severity::Warning,
     group: Group::Content,
-    summary: "The queue's `init.sh` cannot fail, or has CRLF line ends.",
+    summary: "The queue's `init.sh` was deleted, does not parse, cannot fail, or has CRLF line ends.",
     why: "Each session runs it to learn whether the project is healthy. The script is read, never run.",
     fixes: Fixes::None,
     example: Example {
@@ -23,18 +24,30 @@ pub(crate) static RULE: Rule = Rule {
             echo ready
         "},
     },
-    check: Check::Merged(check),
+    check: Check::File(check),
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    if subject.file.class.format != Format::Script {
+    let Subject { file, document, project, .. } = subject;
+    if file.class.format != Format::Script || !document.source.is_text() || !document.conflicts().is_empty() {
         return;
     }
-    if subject.text().contains("\r\n") {
+    if file.now.is_none() {
+        if project.beside(file).iter().any(|other| other.class.is_queue()) {
+            report.at(subject.top(), "the script was deleted, but its queue is still there").help(
+                "Each session starts by running it. Put it back, or take that step out of the agents' instructions.",
+            );
+        }
+    } else if subject.text().contains("\r\n") {
         report
             .at(subject.top(), "the script has CRLF line ends, which bash reads as part of each command")
             .help("Save it with LF line ends, and add `*.sh text eol=lf` to `.gitattributes`.")
             .identity("");
+    } else if let Some(Err(error)) = is_for_bash(subject.text()).then(|| shell::parse(subject.text())).flatten() {
+        report
+            .at(error.span, format!("the script does not parse: {}", error.message))
+            .help("Correct it. `bash -n init.sh` checks it without running it.")
+            .identity("syntax");
     } else if let Some(trivial) = trivial_script(subject.text()) {
         report
             .at(subject.top(), "the script succeeds whatever happens in it")
@@ -46,6 +59,18 @@ fn check(subject: &Subject, report: &mut Report) {
             .help("Put `set -euo pipefail` at the top, and run a real check, such as the tests, without `|| true`.")
             .identity("");
     }
+}
+
+fn is_for_bash(script: &str) -> bool {
+    let interpreter = script.lines().next().and_then(|line| line.strip_prefix("#!"));
+    interpreter.is_none_or(|line| line.split([' ', '/']).any(|word| ["sh", "bash"].contains(&word)))
+}
+
+#[test]
+fn a_script_that_is_gone_or_cut_short_is_reported() {
+    RULE.change(RULE.example.good, "").deleted().says("deleted");
+    RULE.on("set -e\nif [ -f a ]; then\n  make\n").says("does not parse");
+    RULE.on("#!/usr/bin/env zsh\nset -e\nfor f (a b) make $f\n").is_silent();
 }
 
 #[test]

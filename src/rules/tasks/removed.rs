@@ -37,7 +37,16 @@ fn check(subject: &Subject, report: &mut Report) {
             continue;
         };
         // What the merge base had, a branch may have removed on its own account.
-        now.extend(file.past.ancestor.as_deref().and_then(tasks).unwrap_or_default());
+        let ancestor = file.past.ancestor.as_deref().and_then(tasks).unwrap_or_default();
+        let others = file.past.parents.iter().filter(|other| !std::sync::Arc::ptr_eq(other, parent));
+        let theirs: Vec<Task> = others.filter_map(|other| tasks(other)).flatten().collect();
+        // Two branches may give one new id to two tasks, so the other's does not keep this one's.
+        let old_keys: HashSet<_> = ancestor.iter().filter_map(Task::key).collect();
+        let is_new = |task: &&Task| task.key().is_some_and(|key| !old_keys.contains(&key));
+        let new_titles: HashSet<&str> = theirs.iter().filter(is_new).filter_map(Task::title).collect();
+        let own_titles: HashSet<&str> = before.iter().filter_map(Task::title).collect();
+        now.retain(|task| task.title().is_none_or(|it| own_titles.contains(it) || !new_titles.contains(it)));
+        now.extend(ancestor);
         let mut gone = missing(&before, &now, file.class.format);
         if file.class.format != Format::Json {
             gone.retain(|task| !has_moved(subject, parent, task));

@@ -1,78 +1,18 @@
 //! Merges two versions of a log entry by entry.
 
 use foldhash::{HashMap, HashSet};
-use similar::{DiffableStr, TextMerge};
 
-use super::compare::{Fate, Numbers, compare};
-use crate::convention::{Class, Direction, Format};
-use crate::model::Document;
+use super::lines::{Insertions, Merged, merge_lines};
+use crate::convention::Direction;
+use crate::history::compare::{Fate, Numbers, compare};
 use crate::model::log::{Block, Log, Part};
 use crate::source::{Span, gap_before, line_end};
-
-pub(crate) struct Merged {
-    pub text: String,
-    pub conflicts: usize,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
     pub marker_size: usize,
     /// The order for a log whose entries do not show one.
     pub direction: Direction,
-}
-
-/// What becomes of lines that both sides added at one place.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Insertions {
-    /// All are kept, ours first.
-    Join,
-    Conflict,
-}
-
-/// A three-way merge of lines.
-fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, insertions: Insertions) -> Merged {
-    let merge = TextMerge::from_lines(base, ours, theirs);
-    let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(DiffableStr::tokenize_lines);
-    let mut merged = Merged { text: String::new(), conflicts: 0 };
-    for region in merge.regions() {
-        let part = |lines: &[&str], range: std::ops::Range<usize>| lines.get(range).unwrap_or_default().concat();
-        let (was, ours, theirs) = (
-            part(&base_lines, region.base_range()),
-            part(&our_lines, region.ours_range()),
-            part(&their_lines, region.theirs_range()),
-        );
-        let ended = |side: &str| format!("{side}{}", gap_before(side, side.len(), false));
-        merged.text += &match region.is_conflict() {
-            false => {
-                if ours == was {
-                    theirs
-                } else {
-                    ours
-                }
-            }
-            true if insertions == Insertions::Join && was.is_empty() => {
-                let shared = ours.split_inclusive('\n').zip(theirs.split_inclusive('\n')).take_while(|(a, b)| a == b);
-                ended(&ours) + &theirs[shared.map(|(line, _)| line.len()).sum()..]
-            }
-            true => {
-                merged.conflicts += 1;
-                let [open, middle, close] = ["<", "=", ">"].map(|mark| mark.repeat(marker_size));
-                format!("{open} ours\n{}{middle}\n{}{close} theirs\n", ended(&ours), ended(&theirs))
-            }
-        };
-    }
-    merged
-}
-
-/// Merges the base, our and their version of a file. What is no log after all is merged by lines.
-pub(crate) fn merge_file(versions: [&Document; 3], class: &Class, marker_size: usize) -> Merged {
-    match versions.map(|document| Log::read(document, class).filter(|_| class.is_log() && class.format != Format::Json))
-    {
-        [Some(base), Some(ours), Some(theirs)] => {
-            merge(&base, &ours, &theirs, Style { marker_size, direction: base.policy.order })
-        }
-        _ => merge_lines(versions[0].text(), versions[1].text(), versions[2].text(), marker_size, Insertions::Conflict),
-    }
 }
 
 /// For each block of `base`, the block of `side` that it became. Standing sections are followed by their title.

@@ -39,3 +39,6 @@ mod workspace;
 pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {
     commands::run(arguments.into_iter().collect())
 }
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use detect::vagueness::describe_check;

@@ -30,7 +30,8 @@ pub(crate) fn respond(agent: &Profile, mut input: impl Read) -> Result<String> {
         }
         other => other?,
     };
-    Ok(reply.map(|reply| format!("{}\n", adapter::write(agent, &call, reply))).unwrap_or_default())
+    let json = reply.map(|reply| adapter::write(agent, &call, reply).to_string());
+    Ok(json.map(|json| crate::output::json::escaped(&json) + "\n").unwrap_or_default())
 }
 
 fn decide(agent: &Profile, call: &Call) -> Result<Option<Reply>> {

@@ -44,7 +44,7 @@ pub(super) fn answer(workspace: &Workspace, call: &Call) -> Result<Option<Reply>
     if !workspace.private_path().exists() {
         let loaded = workspace.load_working_tree()?;
         if loaded.files.is_empty() {
-            let edits = (call.moment == Moment::BeforeTool).then_some(&call.tool.proposals[..]).unwrap_or_default();
+            let edits = if call.moment == Moment::BeforeTool { &call.tool.proposals[..] } else { &[] };
             return Ok(guard::objection(workspace, &loaded, edits, &|_| ())?.map(Reply::Refuse));
         }
         _ = workspace.create_private_folder();

@@ -153,9 +153,14 @@ impl Config {
     /// The level of `rule` for the file at `path`, or in general. The last matching override wins.
     pub fn severity(&self, rule: &Rule, path: Option<&RepoPath>) -> Severity {
         let applies = |entry: &Override| path.is_some_and(|path| entry.files.matches(path));
-        let overridden =
-            self.overrides.iter().rev().find_map(|entry| entry.rules.get(rule.name).filter(|_| applies(entry)));
-        overridden.or(self.rules.get(rule.name)).copied().unwrap_or(rule.severity)
+        let setting = |name: &str| {
+            let overridden =
+                self.overrides.iter().rev().find_map(|entry| entry.rules.get(name).filter(|_| applies(entry)));
+            overridden.or(self.rules.get(name)).copied()
+        };
+        // A doubt becomes an error only under its own name.
+        let inherited = || setting(rule.split_from()?).map(|level| level.min(rule.severity));
+        setting(rule.name).or_else(inherited).unwrap_or(rule.severity)
     }
 
     pub fn excludes(&self, path: &RepoPath) -> bool {

@@ -11,8 +11,8 @@ use crate::path::RepoPath;
 use crate::project::{File, Scope};
 use crate::rules::{self, Group, Loosening, Rule};
 use crate::same::{Strictness, same_text};
-use crate::secrets::Scanner;
 use crate::secrets::custom::Patterns;
+use crate::secrets::{Known, Scanner};
 use crate::source::{Span, shorten};
 
 /// `--select` and `--ignore`. A person typed them, so they apply as they are.
@@ -43,7 +43,9 @@ impl Selection {
     }
 
     pub fn includes(&self, rule: &Rule) -> bool {
-        !self.ignore.contains(&rule.name) && (self.select.is_empty() || self.select.contains(&rule.name))
+        let has = |names: &[&str]| names.iter().any(|name| rule.answers_to(name));
+        (!has(&self.ignore) || (self.select.contains(&rule.name) && !self.ignore.contains(&rule.name)))
+            && (self.select.is_empty() || has(&self.select))
     }
 }
 
@@ -64,20 +66,20 @@ pub(crate) struct Policy {
     strict_scanner: Arc<Scanner>,
 }
 
-fn scanner(configs: &[&Config]) -> Arc<Scanner> {
+fn scanner(configs: &[&Config], leaked: &Arc<Known>) -> Arc<Scanner> {
     let patterns = configs
         .iter()
         .flat_map(|config| &config.secrets.patterns)
         .map(|(name, pattern)| (name.clone(), pattern.0.clone()));
     let allow = configs.iter().map(|config| config.secrets.allow.iter().map(|pattern| pattern.0.clone()).collect());
-    Arc::new(Scanner { patterns: Patterns::new(patterns.collect()), allow: allow.collect() })
+    Arc::new(Scanner { patterns: Patterns::new(patterns.collect()), allow: allow.collect(), leaked: leaked.clone() })
 }
 
 impl Policy {
     pub fn new(path: &RepoPath, now: Config, before: Option<Config>) -> Self {
         let is_committed = before.is_some();
         let before = before.filter(|before| !same_text(&before.text, &now.text, Strictness::Lines));
-        let plain = scanner(&[&now]);
+        let plain = scanner(&[&now], &Arc::default());
         Self {
             is_committed,
             selection: Selection::default(),
@@ -88,7 +90,7 @@ impl Policy {
                 Some(Document::new(now.text.as_str().into(), &plain)),
             ),
             new_allows: before.as_ref().map(|before| added_allows(&now, before)).unwrap_or_default(),
-            strict_scanner: before.as_ref().map_or(plain.clone(), |before| scanner(&[&now, before])),
+            strict_scanner: before.as_ref().map_or(plain.clone(), |before| scanner(&[&now, before], &plain.leaked)),
             scanner: plain,
             now: Arc::new(now),
             before: before.map(Arc::new),
@@ -164,7 +166,7 @@ impl Policy {
     pub fn allowance(&self, rule: &Rule, path: &RepoPath, task: Option<&str>) -> Option<&str> {
         let entries = if rule.group.is_history() { &self.new_allows } else { &self.now.allow };
         let covers = |entry: &&Allow| {
-            entry.rule.0 == rule.name
+            rule.answers_to(&entry.rule.0)
                 && entry.path.matches(path)
                 && entry.task.as_deref().is_none_or(|id| Some(id) == task)
         };

@@ -1,30 +1,41 @@
 //! Judges the field of a task that says how to tell that it is done.
 
 use super::placeholder;
-use super::shell::{self, Trivial};
-use super::vagueness::{Purpose, Vague, vagueness};
+use super::shell::{self, Cover, Flaw};
+use super::vagueness::{Purpose, Vague, is_command_line, vagueness};
 use super::verdict::Detection;
+use crate::diagnostic::Certainty;
 use crate::syntax::Node;
 
-/// Why a stranger could not follow `check`, if that is so. One concrete step is enough.
+/// Why a stranger could not follow `check`, if that is so. One command among its steps is enough.
 pub(crate) fn vague(check: &Node) -> Option<Detection<Vague>> {
     let steps = check.texts();
     let is_judged =
-        !check.is_null() && (check.text().is_none() || check.quoted_text().is_some()) && trivial(check).is_none();
-    let is_vague = |step: &&str| vagueness(step, Purpose::Check).is_some() && placeholder::find(step).next().is_none();
-    vagueness(&steps.join("\n"), Purpose::Check).filter(|_| is_judged && steps.iter().all(is_vague))
+        !check.is_null() && (check.text().is_none() || check.quoted_text().is_some()) && flaw(check).is_none();
+    // A placeholder has a rule of its own.
+    let is_settled = |step: &&str| is_command_line(step) || placeholder::find(step).next().is_some();
+    (is_judged && !steps.iter().any(is_settled)).then(|| vagueness(&steps.join("\n"), Purpose::Check))?
 }
 
-/// Why `check` cannot fail, if that is so. One step that can fail is enough.
-pub(crate) fn trivial(check: &Node) -> Option<Detection<Trivial>> {
-    let mut verdicts = check.list().unwrap_or(std::slice::from_ref(check)).iter().map(|step| {
-        let verdict = shell::trivial(step.get("command").unwrap_or(step).quoted_text()?)?;
-        // With an expected output, the exit code is not what decides.
-        let is_about_success =
-            |expected: &str| ["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word));
-        let expects_output = step.text_of("expected").is_some_and(|expected| !is_about_success(expected));
-        (verdict.evidence == Trivial::ChecksNothing || !expects_output).then_some(verdict)
-    });
-    let first = verdicts.next()??;
-    verdicts.all(|verdict| verdict.is_some()).then_some(first)
+/// Why `check` may pass whatever the state of the work. Its last step that checks anything decides.
+pub(crate) fn flaw(check: &Node) -> Option<Detection<Flaw>> {
+    let steps = check.list().unwrap_or(std::slice::from_ref(check)).iter();
+    let flaws: Vec<Option<Detection<Flaw>>> = steps.map(flaw_of_step).collect();
+    let checks_something = |flaw: &&Option<Detection<Flaw>>| flaw.is_none_or(|it| it.evidence != Flaw::ChecksNothing);
+    let least_certain = || flaws.iter().max_by_key(|flaw| flaw.is_some_and(|it| it.certainty == Certainty::Likely));
+    let last = (*flaws.iter().rfind(checks_something).or_else(least_certain)?)?;
+    let can_fail = flaws.iter().any(|flaw| flaw.is_none_or(|it| matches!(it.evidence, Flaw::Masks(_))));
+    Some(match last.evidence {
+        Flaw::DiscardsFailure if can_fail => Detection::likely(Flaw::Masks(Cover::Discarded)),
+        _ => last,
+    })
+}
+
+fn flaw_of_step(step: &Node) -> Option<Detection<Flaw>> {
+    let flaw = shell::flaw(step.get("command").unwrap_or(step).quoted_text()?)?;
+    // With an expected output, the exit code is not what decides.
+    let is_about_success =
+        |expected: &str| ["exit", "pass", "succe"].iter().any(|word| expected.to_lowercase().contains(word));
+    let expects_output = step.text_of("expected").is_some_and(|expected| !is_about_success(expected));
+    (flaw == Detection::certain(Flaw::ChecksNothing) || !expects_output).then_some(flaw)
 }

@@ -42,7 +42,7 @@ impl<'a> Allowances<'a> {
         let near =
             self.all[from..].iter_mut().take_while(|allowance| allowance.comment.covers.start <= span.start).take(64);
         let covers = |comment: &AllowComment| {
-            comment.rule == rule.name
+            rule.answers_to(comment.rule)
                 && !comment.reason.is_empty()
                 && (comment.covers.contains(span.start) || span.is_empty())
         };

@@ -230,7 +230,9 @@ impl<'a> Matcher<'a> {
     fn sought(&self, at: usize, numbers: Numbers) -> SoughtEntry<'a> {
         let text = self.old.content(at);
         // A secret may be replaced by anything, and so may its mark in a snapshot, and a word that could not be decoded.
-        let mut open: Vec<Span> = self.old.document.scanner().scan(text).iter().map(|secret| secret.span).collect();
+        let scanner = self.old.document.scanner();
+        let mut open: Vec<Span> =
+            scanner.scan(text).iter().chain(&scanner.leaked.find(text)).map(|secret| secret.span).collect();
         if self.old.document.source.defect.is_some() {
             let undecoded = text.split_whitespace().filter(|word| word.contains(char::REPLACEMENT_CHARACTER));
             open.extend(undecoded.map(|word| Span::of(word, text)));

@@ -219,7 +219,7 @@ fn is_relabelled(old: &Line, new: &Line) -> bool {
 /// The same for "May", "05" and "5", and for "2025" and "25".
 fn date_part(word: &str) -> Option<u32> {
     let figure = || word.parse().ok().map(|figure| if (2000..2100).contains(&figure) { figure % 100 } else { figure });
-    crate::time::month_number(word).map(|month| month as u32).or_else(figure)
+    crate::time::month_number(word).or_else(figure)
 }
 
 /// One letter is added, dropped, replaced or swapped, and it is not the first, which may turn the sense round.

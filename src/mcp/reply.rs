@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::error::{Context, Result};
 use crate::output::json;
-use crate::secrets::Scanner;
+use crate::secrets::{Scanner, scrub};
 
 const MOST_TEXT_BYTES: usize = 16 * 1024;
 const MOST_STRING_BYTES: usize = 8 * 1024;
@@ -34,7 +34,7 @@ impl ToolOutput {
 
 fn bounded(text: &str, limit: usize, scanner: &Scanner) -> String {
     let masked = scanner.mask(text);
-    match masked.as_str() {
+    match &*scrub(masked.as_str()) {
         text if text.len() <= limit => text.to_owned(),
         text => format!("{}… (cut: {} more bytes)", &text[..text.floor_char_boundary(limit)], text.len() - limit),
     }

@@ -6,7 +6,7 @@ use super::task_tree;
 use crate::convention::{Class, Format, LogPolicy};
 use crate::detect::conflict::{self, Conflict};
 use crate::same::{self, Strictness};
-use crate::secrets::{self, Echoes, Masked, Scanner, Secret};
+use crate::secrets::{self, Known, Masked, Scanner, Secret};
 use crate::source::{Source, Span};
 use crate::syntax::fence::{self, Regions};
 use crate::syntax::json::{self, Json};
@@ -22,6 +22,8 @@ pub(crate) struct Document {
     pub source: Source,
     scanner: Arc<Scanner>,
     secrets: OnceLock<Vec<Secret>>,
+    /// The secrets that nothing allows, and every other place that holds the value of one, from this file or another.
+    leaks: OnceLock<Vec<Secret>>,
     /// The secrets, and every other place that holds the value of one.
     masks: OnceLock<Vec<Secret>>,
     /// The lines on which a comment allows a secret.
@@ -40,6 +42,7 @@ impl Document {
             source,
             scanner: scanner.clone(),
             secrets: OnceLock::new(),
+            leaks: OnceLock::new(),
             masks: OnceLock::new(),
             allowed_lines: OnceLock::new(),
             fences: OnceLock::new(),
@@ -71,8 +74,28 @@ impl Document {
         self.secrets().iter().map(|secret| &self.text()[secret.span])
     }
 
-    fn masks(&self) -> &[Secret] {
-        self.masks.get_or_init(|| Echoes::of(self.secret_values()).added_to(self.secrets(), self.text()))
+    /// The values that this text shows to be secrets, unless the config or a comment allows them.
+    pub fn leaked_values(&self) -> impl Iterator<Item = &str> {
+        let leaks = self.secrets().iter().filter(|secret| !secret.allowed && !self.allows_secret_at(secret.span.start));
+        leaks.map(|secret| &self.text()[secret.span])
+    }
+
+    /// In order. Those that a comment allows are among them.
+    pub fn leaks(&self) -> &[Secret] {
+        self.leaks.get_or_init(|| {
+            let found = self.secrets().iter().filter(|secret| !secret.allowed).cloned();
+            let recurring =
+                [&Known::of(self.leaked_values()), &self.scanner.leaked].map(|known| known.find(self.text()));
+            secrets::merged(found.chain(recurring.into_iter().flatten()))
+        })
+    }
+
+    /// All that must be hidden in print, in order.
+    pub fn masks(&self) -> &[Secret] {
+        self.masks.get_or_init(|| {
+            let recurring = Known::of(self.secret_values()).find(self.text());
+            secrets::merged(self.secrets().iter().chain(self.leaks()).cloned().chain(recurring))
+        })
     }
 
     /// Part of the text as it may be printed. A secret's value is masked wherever it recurs.
@@ -87,12 +110,8 @@ impl Document {
 
     /// Part of the text as it may be written back: what the config or a comment allows stays.
     pub fn redacted(&self, span: Span) -> String {
-        let found = secrets::overlapping(self.secrets(), span).iter();
-        secrets::hide(
-            self.text(),
-            span,
-            found.filter(|secret| !secret.allowed && !self.allows_secret_at(secret.span.start)),
-        )
+        let found = secrets::overlapping(self.leaks(), span).iter();
+        secrets::hide(self.text(), span, found.filter(|secret| !self.allows_secret_at(secret.span.start)))
     }
 
     fn allows_secret_at(&self, offset: usize) -> bool {
@@ -130,7 +149,7 @@ impl Document {
         if !self.source.is_text() || !now.source.is_text() {
             return self.source == now.source;
         }
-        let hidden = |document: &Self| secrets::hide(document.text(), Span::whole(document.text()), document.secrets());
+        let hidden = |document: &Self| secrets::hide(document.text(), Span::whole(document.text()), document.masks());
         same::same_text(self.text(), now.text(), strictness)
             || same::same_but_for_redaction(&hidden(self), &hidden(now), strictness)
     }

@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 
 use super::document::Document;
-use crate::secrets::{self, Echoes, Masked, Scanner, Secret};
+use crate::secrets::{self, Known, Masked, Scanner, Secret};
 use crate::source::Span;
 
 pub(crate) struct Masker<'a> {
     scanner: &'a Scanner,
-    echoes: Echoes,
+    known: Known,
     /// Each version, with the places to hide in it.
     versions: Vec<(&'a Document, OnceCell<Vec<Secret>>)>,
 }
@@ -16,19 +16,20 @@ pub(crate) struct Masker<'a> {
 impl<'a> Masker<'a> {
     pub fn new(first: &'a Document, others: impl IntoIterator<Item = &'a Document>) -> Self {
         let versions: Vec<_> = std::iter::once(first).chain(others).map(|version| (version, OnceCell::new())).collect();
-        let echoes = Echoes::of(versions.iter().flat_map(|(version, _)| version.secret_values()));
-        Self { scanner: first.scanner(), echoes, versions }
+        let known = Known::of(versions.iter().flat_map(|(version, _)| version.secret_values()));
+        Self { scanner: first.scanner(), known, versions }
     }
 
     /// Text that may quote the file.
     pub fn text(&self, text: &str) -> Masked {
-        Masked::hiding(text, Span::whole(text), &self.echoes.added_to(&self.scanner.scan(text), text))
+        let found = [self.scanner.scan(text), self.known.find(text), self.scanner.leaked.find(text)];
+        Masked::hiding(text, Span::whole(text), &secrets::merged(found.into_iter().flatten()))
     }
 
     fn masks<'s>(&'s self, document: &'s Document) -> &'s [Secret] {
         let known = self.versions.iter().find(|(version, _)| std::ptr::eq(*version, document));
         let (_, masks) = known.expect("only the versions that a masker was made from are shown");
-        masks.get_or_init(|| self.echoes.added_to(document.secrets(), document.text()))
+        masks.get_or_init(|| secrets::merged(document.masks().iter().cloned().chain(self.known.find(document.text()))))
     }
 
     /// Part of one of the versions.

@@ -7,6 +7,7 @@ use crate::diagnostic::{Safety, Severity, Skipped};
 use crate::engine::{Finding, Outcome, Resolved};
 use crate::path::RepoPath;
 use crate::secrets::Masked;
+use crate::source::is_unprintable;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -75,5 +76,25 @@ pub(crate) fn report(outcome: &Outcome) -> impl Serialize {
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("every map that is printed has string keys")
+    escaped(&serde_json::to_string_pretty(value).expect("every map that is printed has string keys"))
+}
+
+/// JSON may hold the C1 and bidi controls as they are, but a terminal would act on them.
+pub(crate) fn escaped(json: &str) -> String {
+    let mut text = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if is_unprintable(letter) {
+            text.extend(letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            text.push(letter);
+        }
+    }
+    text
+}
+
+#[test]
+fn controls_are_escaped_and_read_back_the_same() {
+    let name = "a\u{9b}\u{202e}\u{e0041}é";
+    assert_eq!(pretty(&name), r#""a\u009b\u202e\udb40\udc41é""#);
+    assert_eq!(serde_json::from_str::<String>(&pretty(&name)).unwrap(), name);
 }

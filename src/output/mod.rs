@@ -23,6 +23,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use crate::engine::Outcome;
 use crate::error::{Context, Result};
+use crate::secrets::scrub;
 pub(crate) use actions::{actions, repairs};
 pub(crate) use concise::for_agent;
 pub(crate) use summary::{skipped_lines, summary};
@@ -71,10 +72,10 @@ fn finish(written: std::io::Result<()>) -> Result<()> {
         .context(|| "cannot write the output")
 }
 
-/// Writes to stdout exactly as given.
+/// Writes to stdout as given, but for any secret that is still in it.
 pub(crate) fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    finish(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    finish(stdout.write_all(scrub(text).as_bytes()).and_then(|()| stdout.flush()))
 }
 
 /// Writes text with colour codes to stdout, dropping them unless colour is wanted.
@@ -82,10 +83,10 @@ pub(crate) fn print_styled(text: &str) -> Result<()> {
     let is_plain = AutoStream::choice(&std::io::stdout()) == ColorChoice::Never;
     let text = if is_plain { anstream::adapter::strip_str(text).to_string() } else { text.to_owned() };
     let text = if std::env::var_os("GITHUB_ACTIONS").is_some() { github::neutralise(&text) } else { text };
-    if is_plain { print(&text) } else { finish(anstream::stdout().write_all(text.as_bytes())) }
+    if is_plain { print(&text) } else { finish(anstream::stdout().write_all(scrub(&text).as_bytes())) }
 }
 
 /// Writes a remark to stderr. If that fails, there is nowhere left to say so.
 pub(crate) fn remark(text: &str) {
-    _ = anstream::stderr().write_all(text.as_bytes());
+    _ = anstream::stderr().write_all(scrub(text).as_bytes());
 }

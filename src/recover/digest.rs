@@ -122,6 +122,10 @@ impl<'a> Digest<'a> {
     pub fn add(&mut self, time: Option<Timestamp>, event: Event) {
         (self.last_time, self.has_events) = (self.last_time.max(time), true);
         let is_news = self.since.zip(time).is_none_or(|(since, time)| time > since);
+        // The message that says what a value is may be long gone when a later one is shown.
+        if let Event::Request(text) | Event::FailedCommand(text) = &event {
+            self.scanner.learn_from(text);
+        }
         match event {
             Event::Edit(path) if self.resolved.len() < 4 * MOST_FILES && path.len() < 1024 => {
                 let (workspace, worktrees) = (self.workspace, &self.worktrees);

@@ -9,6 +9,7 @@ mod state;
 mod tasks;
 mod wiki;
 
+pub(crate) use file::secret::RULE as SECRET;
 pub(crate) use rule::{
     BridgeChange, Check, Example, Fixes, Group, IdleAllow, Loosening, QueueChange, Report, Rule, Subject,
 };
@@ -69,7 +70,9 @@ pub(crate) static ALL: &[&Rule] = &[
     &tasks::duplicate_id::RULE,
     &tasks::blocked_reason::RULE,
     &tasks::verify_vague::RULE,
+    &tasks::verify_unclear::RULE,
     &tasks::verify_trivial::RULE,
+    &tasks::verify_masked::RULE,
     &tasks::dependency::RULE,
     &tasks::goalposts_moved::RULE,
     &tasks::removed::RULE,

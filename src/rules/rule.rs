@@ -9,6 +9,7 @@ use crate::model::queue::{Queue, Status, Task};
 use crate::project::Vault;
 use crate::project::{File, Project, Survey};
 use crate::source::Span;
+use crate::syntax::Node;
 
 #[derive(Debug)]
 pub(crate) struct Rule {
@@ -20,6 +21,21 @@ pub(crate) struct Rule {
     pub fixes: Fixes,
     pub example: Example,
     pub check: Check,
+}
+
+impl Rule {
+    /// The rule that this warning was split from. What a project says of that one holds for both.
+    pub fn split_from(&self) -> Option<&'static str> {
+        match self.name {
+            "tasks-verify-unclear" => Some("tasks-verify-vague"),
+            "tasks-verify-masked" => Some("tasks-verify-trivial"),
+            _ => None,
+        }
+    }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.split_from() == Some(name)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +174,16 @@ impl<'a> QueueChange<'a> {
             old.all(|old| !old.is_finished()).then_some((task, first))
         });
         with_old.collect()
+    }
+
+    /// The `verify` of each task that is not cancelled, where the format promises one that can be followed.
+    pub fn promised_checks(&self) -> impl Iterator<Item = (&Task<'a>, &'a Node)> {
+        let tasks = self
+            .now
+            .tasks
+            .iter()
+            .filter(|task| self.now.layout.fields_required && task.status != Some(Status::Cancelled));
+        tasks.filter_map(|task| Some((task, &task.check?.value)))
     }
 
     /// How a message names a task of `document`.

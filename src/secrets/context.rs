@@ -1,49 +1,79 @@
-//! Values that are secrets because of the words around them: `NAME=value`, a label, a flag, a sentence.
+//! The value that a label names. Syntax may tie the two: `NAME=value`, a colon, a flag. Else it is sought nearby.
 
-use super::detached;
-use super::label::{Label, Tie};
+use super::label::{Label, Tie, is_stem};
 use super::naming::Naming;
-use crate::source::{Span, starts_with_ignoring_case};
+use super::{detached, nearby};
+use crate::source::Span;
 
 /// Words after a label that still name the secret itself, as in `API_KEY_PROD`.
-const SUFFIXES: &[&str] =
-    &["prod", "production", "staging", "stage", "dev", "live", "base", "value", "old", "new", "1", "2"];
-const VERBS: &[&str] = &[
-    "is", "was", "to", "now", "becomes", "remains", "still", "currently", "set", "reset", "changed", "rotated", "ist",
-    "lautet", "est", "es", "é",
+const SUFFIXES: &[&str] = &[
+    "prod", "production", "staging", "stage", "dev", "live", "base", "value", "old", "new", "admin", "root", "1", "2",
 ];
 const QUOTES: [(char, char); 6] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('「', '」')];
 
-/// The secret that the label at `found` introduces.
-pub(super) fn after_label(text: &str, found: Span, label: Label) -> Option<Span> {
-    let window = &text[found.end..text.floor_char_boundary(found.end + 600)];
-    if text[found].ends_with(|letter: char| letter.is_ascii())
-        && window.starts_with(|letter: char| letter.is_ascii_alphabetic())
-    {
+/// The secret that the label at `found` names.
+pub(super) fn value_of(text: &str, mut found: Span, label: Label) -> Option<Span> {
+    let ending = text[found.end..].bytes().take(8).take_while(u8::is_ascii_alphabetic).count();
+    // Other languages decline their words. In English, a longer word is another word.
+    let is_declined = label != Label::Pass && (!text[found].is_ascii() || &text[found.end..found.end + ending] == "s");
+    let is_english = text[found].ends_with(|letter: char| letter.is_ascii());
+    if is_english && ending > 0 && !is_declined && !is_stem(&text[found]) {
         return None;
     }
+    found.end += if is_english { ending } else { 0 };
+    let before = &text[text.ceil_char_boundary(found.start.saturating_sub(60))..found.start];
+    let head = before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+    let name = &text[found.start - head..found.end];
+    let naming = Naming { label, name, is_bare: head == 0, before, tie: Tie::Colon, quoted: false };
+    let is_plural = ending > 0 && text[found].is_ascii();
+    (!is_plural).then(|| tied(text, found, naming)).flatten().or_else(|| {
+        let is_part_of_a_name =
+            matches!(text.as_bytes()[found.end..], [b'_' | b'-' | b'(' | b'/', ..] | [b'.', b'a'..=b'z', ..]);
+        (naming.reaches_further() && !is_part_of_a_name)
+            .then(|| nearby::value(text, found, naming.qualified_label()))?
+    })
+}
+
+fn tied(text: &str, found: Span, naming: Naming) -> Option<Span> {
+    let window = &text[found.end..text.floor_char_boundary(found.end + 600)];
     // Most labels end a line or a sentence.
     if window.starts_with(['\n', '\r', '.']) && !window.trim_start().starts_with("value") {
         return None;
     }
-    let before = &text[text.ceil_char_boundary(found.start.saturating_sub(60))..found.start];
-    let name = &text[found.start
-        - before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count()
-        ..found.end];
     let line = |text: &'_ str| memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
-    let (tie, rest) = detached::value_elsewhere(window, before)
+    let (tie, rest) = detached::value_elsewhere(window, naming.before)
         .map(|rest| (Tie::Assignment, rest))
-        .or_else(|| tie(skip_suffix(&window[..line(window)]), name.starts_with("--")))?;
+        .or_else(|| tie(skip_suffix(&window[..line(window)]), naming.name.starts_with('-')))?;
     let rest = &rest[..line(rest)];
-    let rest = if label == Label::Login {
+    if let Some(groups) = app_password(rest).filter(|_| naming.label == Label::Password) {
+        return Some(Span::of(groups, text));
+    }
+    let rest = if naming.label == Label::Login {
         rest.split_once(" / ").filter(|(user, _)| !user.trim().contains(' '))?.1
     } else {
         rest
     };
-    let (value, quoted) = value(rest, before).filter(|(value, _)| value.len() >= 7)?;
-    let naming =
-        Naming { label, name, is_bare: name.len() == found.len(), is_short: found.len() <= 4, before, tie, quoted };
-    naming.makes_secret(value).then(|| with_tail(text, Span::of(value, text), quoted, before))
+    let (value, quoted) = value(rest, naming.before).filter(|(value, _)| value.len() >= 7)?;
+    // A cookie's name is no part of its value.
+    if value.contains('=') && naming.name.to_ascii_lowercase().ends_with("cookie") {
+        return None;
+    }
+    Naming { tie, quoted, ..naming }
+        .makes_secret(value)
+        .then(|| with_tail(text, Span::of(value, text), quoted, naming.before))
+}
+
+/// Four groups of four letters, as Google shows one. Real words have more vowels.
+fn app_password(rest: &str) -> Option<&str> {
+    let rest = rest.trim_start_matches([' ', '*', '`', '"', '\'']);
+    let groups = rest.get(..19).filter(|_| !rest[19..].starts_with(char::is_alphanumeric))?;
+    let is_group = |group: &str| group.len() == 4 && group.bytes().all(|byte| byte.is_ascii_lowercase());
+    let has_rare_letters = groups.matches(['j', 'q', 'x', 'z']).count() >= 2;
+    let vowels = groups.matches(['a', 'e', 'i', 'o', 'u']).count();
+    (groups.split(' ').all(is_group)
+        && (vowels < 5 || has_rare_letters)
+        && !super::shape::is_filler(&groups.replace(' ', "")))
+    .then_some(groups)
 }
 
 /// A value must be masked whole, even if it holds a character that usually ends one.
@@ -95,18 +125,7 @@ fn tie(rest: &str, is_flag: bool) -> Option<(Tie, &str)> {
     if is_flag {
         return Some((Tie::Assignment, next));
     }
-    // "the password for the staging database is now …"
-    let has_object = ["for ", "of ", "on ", "has "].iter().any(|word| starts_with_ignoring_case(next, word));
-    let mut after_verb = None;
-    for word in next.split(' ').take(8) {
-        let is_verb = VERBS.contains(&word.trim_end_matches(':')) || (has_object && word.ends_with(':'));
-        if is_verb {
-            after_verb = Some(&next[Span::of(word, next).end..]);
-        } else if after_verb.is_some() || !has_object {
-            break;
-        }
-    }
-    Some(after_verb.map_or((Tie::Adjacent, next), |value| (Tie::Sentence, value)))
+    next.starts_with(QUOTES.map(|(open, _)| open)).then_some((Tie::Quoted, next))
 }
 
 /// The value that `rest` starts with, and whether it is quoted.

@@ -3,57 +3,67 @@
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Label {
     Password,
+    /// An abbreviation of "password" that also means something else.
+    Pass,
     /// Could name a password or a generated value.
     Secret,
     Token,
-    /// Counts only after a word such as `api`.
+    /// Counts only after a word such as `api`, or right beside its value.
     Key,
-    /// Introduces a name and a password.
+    /// Speaks of signing in, which takes a password.
     Login,
 }
 
-pub(super) static LABELS: &[(&str, Label)] = &[
-    ("password", Label::Password),
-    ("passwd", Label::Password),
-    ("passphrase", Label::Password),
-    ("pass", Label::Password),
-    ("pwd", Label::Password),
-    ("passwort", Label::Password),
-    ("mot de passe", Label::Password),
-    ("contraseña", Label::Password),
-    ("senha", Label::Password),
-    ("пароль", Label::Password),
-    ("Пароль", Label::Password),
-    ("密码", Label::Password),
-    ("密碼", Label::Password),
-    ("パスワード", Label::Password),
-    ("비밀번호", Label::Password),
-    ("secret", Label::Secret),
-    ("credential", Label::Secret),
-    ("credentials", Label::Secret),
-    ("credentials", Label::Login),
-    ("creds", Label::Login),
-    ("login", Label::Login),
-    ("log in as", Label::Login),
-    ("account", Label::Login),
-    ("identified by", Label::Password),
-    ("&sig", Label::Token),
-    ("token", Label::Token),
-    ("_auth", Label::Token),
-    ("_pat", Label::Token),
-    ("密钥", Label::Token),
-    ("令牌", Label::Token),
-    ("トークン", Label::Token),
-    ("APIキー", Label::Token),
-    ("key", Label::Key),
+impl Label {
+    pub fn names_a_password(self) -> bool {
+        matches!(self, Self::Password | Self::Pass | Self::Login)
+    }
+}
+
+/// Only ASCII letters match in either case, so a word that starts with another is listed twice.
+#[rustfmt::skip]
+const WORDS: &[(Label, &[&str])] = &[
+    (Label::Password, &[
+        "password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "mot de passe", "mdp",
+        "contraseña", "contrasena", "clave", "senha", "palavra-passe", "parola", "şifre", "Şifre", "sifre", "hasło",
+        "hasła", "heslo", "jelszó", "lösenord", "passord", "adgangskode", "salasana", "sandi", "mật khẩu", "mat khau",
+        "парол", "Парол", "κωδικ", "Κωδικ", "密码", "密碼", "口令", "パスワード", "비밀번호", "비번", "암호", "패스워드",
+        "รหัสผ่าน", "पासवर्ड", "كلمة المرور", "كلمة السر", "رمز عبور", "סיסמ",
+        // What a password follows or precedes in a command.
+        "identified by", "sudo -s", "sshpass", "pgpass", "requirepass", "storepass", "keypass", "-passin", "-passout",
+    ]),
+    (Label::Pass, &["pass", "pwd", "pw", "psk"]),
+    (Label::Secret, &["secret", "credential", "credentials", "secreto", "segredo", "секрет", "Секрет", "シークレット", "시크릿"]),
+    (Label::Login, &[
+        "credentials", "creds", "login", "logon", "log in", "logged in", "logging in", "sign in", "signed in", "sign-in",
+        "account", "zugang", "anmeld", "identifiant", "credencia", "acceso", "acesso", "usuario", "логин", "Логин", "вход",
+        "账号", "帐号", "帳號", "账户", "登录", "登入", "ログイン", "アカウント", "로그인", "계정", "tài khoản", "đăng nhập", "giriş",
+    ]),
+    (Label::Token, &[
+        "&sig", "token", "_auth", "_pat", "cookie", "jeton", "токен", "Токен", "密钥", "秘钥", "密鑰", "金鑰", "私钥", "令牌",
+        "トークン", "APIキー", "秘密鍵", "토큰", "API 키",
+    ]),
+    (Label::Key, &[
+        "key", "clé", "clave", "chave", "chiave", "schlüssel", "sleutel", "klucz", "anahtar", "khóa", "ключ", "Ключ", "キー",
+    ]),
 ];
+
+pub(super) fn labels() -> impl Iterator<Item = (&'static str, Label)> {
+    WORDS.iter().flat_map(|(label, words)| words.iter().map(|word| (*word, *label)))
+}
 
 /// How a value is tied to its label.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tie {
     Assignment,
     Colon,
-    Sentence,
-    /// Only a space.
-    Adjacent,
+    /// A space, and quotes around the value.
+    Quoted,
+}
+
+/// Whether `word` is listed without the ending that its language gives it.
+pub(super) fn is_stem(word: &str) -> bool {
+    ["parola", "sifre", "sandi", "anahtar", "zugang", "anmeld", "credencia"]
+        .iter()
+        .any(|stem| word.eq_ignore_ascii_case(stem))
 }

@@ -13,29 +13,35 @@ pub(super) struct Literals {
     buckets_with: [[u64; 256]; DEPTH],
     /// Each string with its index, sorted so that a bucket's strings start alike.
     sorted: Vec<(&'static str, usize)>,
-    bucket_size: usize,
+    /// Where each bucket starts in `sorted`, and where the last ends.
+    starts: Vec<usize>,
 }
 
 impl Literals {
     pub fn new(literals: impl Iterator<Item = &'static str>) -> Self {
         let mut sorted: Vec<(&str, usize)> = literals.zip(0..).collect();
-        sorted.sort_unstable_by_key(|(literal, _)| {
-            std::array::from_fn::<_, DEPTH, _>(|at| literal.as_bytes().get(at).map(u8::to_ascii_lowercase))
+        sorted.sort_by_cached_key(|(literal, _)| {
+            let start = std::array::from_fn::<_, DEPTH, _>(|at| literal.as_bytes().get(at).map(u8::to_ascii_lowercase));
+            (literal.len() >= DEPTH, start)
         });
-        let bucket_size = sorted.len().div_ceil(BUCKETS);
+        // A short string lets any byte follow it, so it has a bucket to itself.
+        let short = sorted.partition_point(|(literal, _)| literal.len() < DEPTH).min(BUCKETS / 2);
+        let size = (sorted.len() - short).div_ceil(BUCKETS - short).max(1);
+        let starts: Vec<usize> = (0..short).chain((short..sorted.len()).step_by(size)).chain([sorted.len()]).collect();
         let mut buckets_with = [[0; 256]; DEPTH];
-        for (place, (literal, _)) in sorted.iter().enumerate() {
-            let bucket = 1 << (place / bucket_size);
-            for (at, table) in buckets_with.iter_mut().enumerate() {
-                match literal.as_bytes().get(at) {
-                    Some(byte) => [byte.to_ascii_lowercase(), byte.to_ascii_uppercase()]
-                        .into_iter()
-                        .for_each(|byte| table[usize::from(byte)] |= bucket),
-                    None => table.iter_mut().for_each(|buckets| *buckets |= bucket),
+        for (bucket, bounds) in starts.windows(2).enumerate() {
+            for (literal, _) in &sorted[bounds[0]..bounds[1]] {
+                for (at, table) in buckets_with.iter_mut().enumerate() {
+                    match literal.as_bytes().get(at) {
+                        Some(byte) => [byte.to_ascii_lowercase(), byte.to_ascii_uppercase()]
+                            .into_iter()
+                            .for_each(|byte| table[usize::from(byte)] |= 1 << bucket),
+                        None => table.iter_mut().for_each(|buckets| *buckets |= 1 << bucket),
+                    }
                 }
             }
         }
-        Self { buckets_with, sorted, bucket_size }
+        Self { buckets_with, sorted, starts }
     }
 
     /// Calls `visit` with the place and index of each occurrence, in order.
@@ -46,9 +52,8 @@ impl Literals {
             let mut buckets =
                 first[usize::from(bytes[0])] & second[usize::from(bytes[1])] & third[usize::from(bytes[2])];
             while buckets != 0 {
-                for (literal, index) in
-                    self.sorted[buckets.trailing_zeros() as usize * self.bucket_size..].iter().take(self.bucket_size)
-                {
+                let bucket = buckets.trailing_zeros() as usize;
+                for (literal, index) in &self.sorted[self.starts[bucket]..self.starts[bucket + 1]] {
                     if text
                         .as_bytes()
                         .get(at..at + literal.len())

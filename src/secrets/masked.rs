@@ -2,15 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use serde::Serialize;
 
 use super::secret::{Secret, hide};
 use crate::source::{Span, printable, shorten};
-
-/// Only a short value depends on its context. A long one is recognised wherever it stands.
-const ECHO_LENGTHS: std::ops::RangeInclusive<usize> = 7..=256;
-const MOST_ECHOES: usize = 5000;
 
 /// Without secrets, and with control characters spelled out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -56,34 +51,5 @@ impl Masked {
 impl Display for Masked {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)
-    }
-}
-
-/// Finds known secrets again where nothing around them says what they are.
-pub(crate) struct Echoes(Option<AhoCorasick>);
-
-impl Echoes {
-    pub fn of<'a>(values: impl Iterator<Item = &'a str>) -> Self {
-        let values: std::collections::BTreeSet<&str> =
-            values.filter(|value| ECHO_LENGTHS.contains(&value.len())).take(MOST_ECHOES).collect();
-        let build = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&values).ok();
-        Self((!values.is_empty()).then(build).flatten())
-    }
-
-    /// `secrets`, and every other place in `text` that holds one of the values.
-    pub fn added_to(&self, secrets: &[Secret], text: &str) -> Vec<Secret> {
-        let mut all = secrets.to_vec();
-        if let Some(searcher) = &self.0 {
-            all.extend(searcher.find_iter(text).map(|hit| Secret {
-                span: hit.range().into(),
-                name: "".into(),
-                allowed: false,
-            }));
-            all.sort_by_key(|secret| secret.span);
-            all.dedup_by(|next, kept| {
-                (next.span.start < kept.span.end).then(|| kept.span.end = kept.span.end.max(next.span.end)).is_some()
-            });
-        }
-        all
     }
 }

@@ -16,14 +16,13 @@ const HARMLESS_QUALIFIERS: &[&str] = &[
 ];
 
 /// How a value is introduced.
+#[derive(Clone, Copy)]
 pub(super) struct Naming<'a> {
     pub label: Label,
     /// The whole word that ends in the label, such as `DB_PASSWORD`.
     pub name: &'a str,
     /// The name is just the label.
     pub is_bare: bool,
-    /// The label is `pass` or `pwd`.
-    pub is_short: bool,
     /// The text before the label.
     pub before: &'a str,
     pub tie: Tie,
@@ -45,21 +44,34 @@ impl Naming<'_> {
         !self.name.contains(char::is_lowercase) && (self.name.contains('_') || self.tie == Tie::Assignment)
     }
 
+    fn is_harmless(&self) -> bool {
+        self.follows(HARMLESS_QUALIFIERS) || self.name.to_ascii_uppercase().contains("PUBLIC")
+    }
+
+    /// Whether the label also speaks of a value elsewhere in its clause, and is not just the end of a word.
+    pub fn reaches_further(&self) -> bool {
+        let is_whole = self.is_bare || self.before.ends_with(['_', '-']) || self.follows(KEY_QUALIFIERS);
+        (is_whole || self.label == Label::Password) && !self.is_harmless()
+    }
+
+    /// A key that is said to open something is as good as a token.
+    pub fn qualified_label(&self) -> Label {
+        if self.label == Label::Key && self.follows(KEY_QUALIFIERS) { Label::Token } else { self.label }
+    }
+
     pub fn makes_secret(&self, value: &str) -> bool {
-        let is_secret = if matches!(self.label, Label::Password | Label::Login) {
-            self.makes_password(value)
-        } else {
-            self.makes_token(value)
-        };
-        is_secret && !self.follows(HARMLESS_QUALIFIERS) && !self.name.to_ascii_uppercase().contains("PUBLIC")
+        let is_secret =
+            if self.label.names_a_password() { self.makes_password(value) } else { self.makes_token(value) };
+        is_secret && !self.is_harmless()
     }
 
     fn makes_password(&self, value: &str) -> bool {
         let assigned = self.is_assigned();
         // "Tests pass: …" and `PWD=/home` are everywhere, so the short labels need a compound name or an assignment.
-        if self.is_short && !(self.name.contains('_') || (self.tie == Tie::Assignment && self.is_bare)) {
+        let is_compound = self.before.ends_with(['_', '.']) || self.name.starts_with("--");
+        if self.label == Label::Pass && !(is_compound || (self.tie == Tie::Assignment && self.is_bare)) {
             false
-        } else if self.label == Label::Login || (self.tie == Tie::Adjacent && !self.quoted) {
+        } else if self.label == Label::Login {
             value.len() >= 9 && shape::is_password(value, false) && !shape::is_hex(value) && !value.contains(['-', '_'])
         } else {
             let is_spaced = || {
@@ -73,14 +85,9 @@ impl Naming<'_> {
     }
 
     fn makes_token(&self, value: &str) -> bool {
-        let (assigned, is_adjacent) = (self.is_assigned(), self.tie == Tie::Adjacent);
+        let (assigned, is_adjacent) = (self.is_assigned(), self.tie == Tie::Quoted);
         match self.label {
-            Label::Key if (self.is_bare || !self.is_variable()) && !self.follows(KEY_QUALIFIERS) => {
-                let is_mixed = value.contains(char::is_uppercase)
-                    && value.contains(char::is_lowercase)
-                    && value.chars().all(char::is_alphanumeric);
-                self.tie == Tie::Sentence && is_mixed && (28..=64).contains(&value.len()) && shape::is_token(value)
-            }
+            Label::Key if (self.is_bare || !self.is_variable()) && !self.follows(KEY_QUALIFIERS) => false,
             _ if shape::is_uuid(value) => {
                 let is_named_so = self.label == Label::Secret
                     || self.follows(&["api", "auth"])
@@ -95,6 +102,7 @@ impl Naming<'_> {
                 false
             }
             _ if is_adjacent => value.len() >= 24 && shape::is_token(value),
+            _ if assigned && !self.is_bare && shape::strength(value) == Some(shape::Strength::Symbolic) => true,
             Label::Secret if assigned && !self.is_bare => {
                 shape::is_token(value)
                     || (value.len() >= 10 && !value.contains(['-', '_']) && shape::is_password(value, false))

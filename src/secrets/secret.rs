@@ -34,3 +34,13 @@ pub(crate) fn overlapping(secrets: &[Secret], span: Span) -> &[Secret] {
     let from = secrets.partition_point(|secret| secret.span.end <= span.start);
     &secrets[from..secrets.partition_point(|secret| secret.span.start < span.end).max(from)]
 }
+
+/// In order, and without overlaps. Of those that start at one place, the first keeps its name.
+pub(crate) fn merged(secrets: impl IntoIterator<Item = Secret>) -> Vec<Secret> {
+    let mut all: Vec<Secret> = secrets.into_iter().collect();
+    all.sort_by_key(|secret| secret.span.start);
+    all.dedup_by(|next, kept| {
+        (next.span.start < kept.span.end).then(|| kept.span.end = kept.span.end.max(next.span.end)).is_some()
+    });
+    all
+}

@@ -36,6 +36,22 @@ pub(super) fn is_lowercase_words(value: &str) -> bool {
         && letters * 2 > value.len()
 }
 
+/// Whether `value` is words in any case, as a name or a title is.
+pub(super) fn is_words(value: &str) -> bool {
+    let is_word = |part: &str| {
+        let letters = part.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let vowels = letters.bytes().filter(|byte| b"aeiouyAEIOUY".contains(byte)).count();
+        let capitals = letters.bytes().filter(u8::is_ascii_uppercase).count();
+        letters.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && vowels * 4 >= letters.len()
+            && (capitals * 4 <= letters.len() + 1 || (capitals == letters.len() && capitals <= 14))
+            && part.len() <= letters.len() + 8
+    };
+    let parts = || value.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let (in_words, all) = (parts().filter(|part| is_word(part)).map(str::len), parts().map(str::len));
+    in_words.sum::<usize>() * 4 >= all.sum::<usize>() * 3
+}
+
 fn digit_changes(value: &str) -> usize {
     let changes = |pair: &&[u8]| {
         pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
@@ -120,9 +136,9 @@ fn is_commonplace(value: &str) -> bool {
     const STEMS: &[&str] = &[
         "argon", "bcrypt", "scrypt", "pbkdf", "sha", "md", "aes", "hmac", "base", "utf", "oauth", "rsa", "ed", "hs",
         "rs", "scram", "ascii", "fido", "uint", "int", "varchar", "password", "passw", "pass", "p", "pwd", "secret",
-        "admin", "root", "user", "guest", "postgres", "postgresql", "mysql", "redis", "mongo", "minio", "minioadmin",
-        "neo", "dev", "demo", "local", "foo", "bar", "qwerty", "hunter", "letmein", "temp", "default", "token", "key",
-        "v",
+        "admin", "root", "secure", "user", "guest", "postgres", "postgresql", "mysql", "redis", "mongo", "minio",
+        "minioadmin", "neo", "dev", "demo", "local", "foo", "bar", "qwerty", "hunter", "letmein", "temp", "default",
+        "token", "key", "v",
     ];
     let lower = value.to_ascii_lowercase();
     let stem = lower
@@ -132,8 +148,9 @@ fn is_commonplace(value: &str) -> bool {
         .unwrap_or("");
     let is_known = STEMS.contains(&stem)
         && (stem.len() > 3 || lower.contains("ssw0rd") || !value.contains(['!', '@', '#', '$', '%', '^', '&', '*']));
-    let is_throwaway = lower.starts_with("test")
-        || ["password", "passw0rd", "pass123", "secret123"].iter().any(|mark| lower.contains(mark));
+    let is_throwaway = lower.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| word.starts_with("test"))
+        || value.contains("Test")
+        || ["password", "passw0rd", "passphrase", "pass123", "secret123"].iter().any(|mark| lower.contains(mark));
     is_throwaway || (is_known && !(value.len() >= 12 && is_random(value)))
 }
 
@@ -189,17 +206,52 @@ pub(super) fn is_jumble(value: &str) -> bool {
 
 /// Whether `value` could be a generated key or token.
 pub(super) fn is_token(value: &str) -> bool {
-    const PUBLIC: &[&str] = &[
-        "pk_", "pk-", "pk.", "sb_publishable_", "phc_", "sha256-", "sha384-", "sha512-", "ssh-", "arn:", "tok_", "req_",
-    ];
-    let is_blockchain_address = value.starts_with("0x") && value.len() == 42;
     value.len() >= 16
         && value.is_ascii()
         && !value.contains(char::is_whitespace)
-        && !PUBLIC.iter().any(|prefix| value.starts_with(prefix))
-        && !is_blockchain_address
         && !is_filler(value)
         && !is_reference(value)
         && is_random(value)
-        && !super::jwt::is_public(value)
+}
+
+/// How much a value says for itself that it is a password.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    /// Capitalised words and a number, which a name can be too.
+    Chosen,
+    /// Letters and digits at random, which an id can be too.
+    Generated,
+    /// Letters, digits and a symbol, which little else is.
+    Symbolic,
+}
+
+/// An address, a version, an issue's number, a query and a pattern have symbols too.
+fn has_symbols_as_syntax(value: &str) -> bool {
+    let ending = value.rsplit_once('.').map(|(_, ending)| ending);
+    let is_address = ending.is_some_and(|it| it.chars().all(char::is_alphabetic) || it.chars().all(char::is_numeric));
+    let is_query = value.contains('=') && value.contains(['&', '?']) && !is_random(value);
+    let is_pattern = ["a-z", "A-Z", "0-9", "**"].iter().any(|part| value.contains(part));
+    let is_numbered =
+        value.split_once('#').is_some_and(|(kind, number)| !kind.contains(char::is_uppercase) && is_hex(number));
+    let is_anchor = value.starts_with('#') && value.contains('-') && !value.contains(char::is_uppercase);
+    is_address || is_query || is_pattern || is_numbered || is_anchor
+}
+
+pub(super) fn strength(value: &str) -> Option<Strength> {
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    if !(8..=64).contains(&value.len()) || !has(u8::is_ascii_alphabetic) || !is_password(value, true) {
+        return None;
+    }
+    let (is_mixed, has_digit) = (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase), has(u8::is_ascii_digit));
+    let is_plain = |marks: &[u8]| value.bytes().all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte));
+    let number = value.bytes().rev().take_while(u8::is_ascii_digit).count();
+    if value.contains(['!', '@', '#', '$', '%', '^', '&', '*']) {
+        (is_plain(b"!@#$%^&*?~_-+=.") && !has_symbols_as_syntax(value) && (has_digit || is_random(value)))
+            .then_some(Strength::Symbolic)
+    } else if is_mixed && is_plain(b"") && value.len() >= 12 && is_random(value) {
+        Some(Strength::Generated)
+    } else {
+        let is_capitalised = value.starts_with(|letter: char| letter.is_ascii_uppercase());
+        (is_mixed && is_capitalised && is_plain(b"_-") && value.len() >= 10 && number >= 2).then_some(Strength::Chosen)
+    }
 }

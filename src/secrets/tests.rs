@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
+use super::vendors::VENDORS;
 use super::*;
 
 fn generate(runner: &mut TestRunner, pattern: &str) -> String {
@@ -31,8 +32,8 @@ fn found(text: &str) -> Vec<&str> {
 fn every_vendor_has_a_hit_and_a_near_miss() {
     assert!(VENDORS.len() >= 80);
     let mut runner = TestRunner::deterministic();
-    for vendor in VENDORS {
-        for anchor in vendor.anchors {
+    for vendor in VENDORS.iter() {
+        for anchor in vendor.anchors() {
             let (head, body) = (generate(&mut runner, vendor.head), generate(&mut runner, vendor.body));
             let credential = format!("{head}{anchor}{body}");
             let text = format!("Used {credential} today");
@@ -89,6 +90,10 @@ fn context_makes_a_secret() {
         "Authorization: Token {}",
         "The Mistral key is {}",
         "<add key=\"ApiKey\" value=\"{}\" />",
+        "{} is the token for the mirror",
+        "Der Schlüssel für die Karte lautet {}",
+        "Cookie: theme=dark; sid={}; lang=en",
+        "| Name | Token (prod) |\n|---|---|\n| maps | `{}` |",
     ] {
         assert_eq!(found(&frame.replace("{}", &key)), [&key], "{frame}");
     }
@@ -113,6 +118,13 @@ fn context_makes_a_secret() {
             "password:\n```\n{}\n```",
             "shop:{}@tcp(db)/shop",
             "IDENTIFIED BY '{}'",
+            "`{}` is the new Wi-Fi password",
+            "Новый пароль от базы теперь {}",
+            "운영 DB 비밀번호는 {}입니다",
+            "Veritabanı şifresi artık {} oldu",
+            "ssh as root / {} works",
+            "echo '{}' | sudo -S reboot",
+            "sqlcmd -U sa -P {} -Q go",
         ] {
             assert_eq!(found(&frame.replace("{}", &password)), [&password], "{frame}");
         }
@@ -160,6 +172,14 @@ fn look_alikes_are_silent() {
         "Fix password reset: PR#1482",
         "login: email / OAuth2Proxy.tsx",
         "get('password', '')",
+        "Fixed the token refresh in {sha}",
+        "the password form needs zod@4.1.12",
+        "password must match /^[A-Za-z0-9]+$/",
+        "see [the login flow](#12-login-flow)",
+        "login redirects to *-4821a-acme.vercel.app",
+        "the password is only kept here when used",
+        "password: OrchidTest2026!",
+        "Cookie: _ga=GA1.2.{sha}",
     ] {
         assert_eq!(found(&text.replace("{sha}", &sha)), [""; 0], "{text}");
     }
@@ -182,6 +202,7 @@ fn a_project_adds_patterns_and_exceptions() {
     let scanner = Scanner {
         patterns: custom::Patterns::new(vec![("acme".into(), Regex::new(r"acme-\d{4}").unwrap())]),
         allow: vec![vec![Regex::new("-0000").unwrap()]],
+        ..Scanner::default()
     };
     assert_eq!(
         scanner.scan("acme-0000 acme-4821").iter().map(|secret| secret.allowed).collect::<Vec<_>>(),
@@ -195,5 +216,48 @@ fn a_value_is_masked_whole() {
     let mut runner = TestRunner::deterministic();
     for value in [format!("{}'{}", noise(&mut runner, 16), noise(&mut runner, 9)), noise(&mut runner, 3000)] {
         assert_eq!(Scanner::default().mask(&format!("api_key: {value} ok")).as_str(), "api_key: [REDACTED] ok");
+    }
+}
+
+#[test]
+fn a_token_is_matched_whole_even_if_escaped_lengthened_or_unlisted() {
+    let mut runner = TestRunner::deterministic();
+    let longer = format!("gsk_{}-{}", noise(&mut runner, 70), noise(&mut runner, 12));
+    for value in [token().replace('_', "\\_"), longer, format!("acme_sk_{}", noise(&mut runner, 30))] {
+        assert_eq!(found(&format!("snake\\_case:{value}.Next step")), [&value]);
+    }
+}
+
+#[test]
+fn a_google_key_is_public_only_in_a_firebase_config() {
+    let key = format!("AIza{}", noise(&mut TestRunner::deterministic(), 35));
+    for (frame, count) in [
+        ("apiKey: '{}',\nauthDomain: 'a.firebaseapp.com'", 0),
+        ("VITE_FIREBASE_API_KEY={}", 0),
+        ("Firebase is set up.\nMAPS_API_KEY={}", 1),
+    ] {
+        assert_eq!(found(&frame.replace("{}", &key)).len(), count, "{frame}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+    #[test]
+    fn any_mix_of_triggers_is_scanned_without_a_panic(
+        parts in proptest::collection::vec(
+            prop_oneof![
+                proptest::sample::select(vec![
+                    "password", "密码", "ключ", "cookie", " / ", "\\_", "|", "\n", "|---|", "=", ": ", "sk_", "é", "가", ".", " -p",
+                    "`", "://", "@", " ", "şifre", "key", "ghp_", ";", "\u{a0}", "…", "（",
+                ]).prop_map(str::to_owned),
+                "[a-zA-Z0-9!]{1,40}",
+            ],
+            0..30,
+        )
+    ) {
+        let text = parts.concat();
+        let spans: Vec<Span> = Scanner::default().scan(&text).iter().map(|secret| secret.span).collect();
+        prop_assert!(spans.iter().all(|span| text.get(span.start..span.end).is_some_and(|value| !value.is_empty())));
+        prop_assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start));
     }
 }

@@ -20,7 +20,12 @@ fn is_account_password(user: &str, password: &str) -> bool {
 pub(super) fn url_password(text: &str, found: Span) -> Option<Span> {
     let authority = run(text, found.end, |byte| !b"/`\"'<>".contains(&byte));
     let (account, host) = authority.rsplit_once('@')?;
-    let (user, password) = account.split_once(':')?;
+    let Some((user, password)) = account.split_once(':').filter(|(_, password)| *password != "x-oauth-basic") else {
+        // A code host takes a token in place of the name. Sentry's addresses have a public key there.
+        let user = account.split(':').next()?;
+        return (user.len() >= 20 && user.len() != 32 && shape::is_token(user) && !shape::is_uuid(user))
+            .then(|| Span::of(user, text));
+    };
     let is_local =
         ["localhost", "127.0.0.1", "0.0.0.0"].iter().any(|name| host.starts_with(name)) || host.contains("example.");
     let is_secret =
@@ -66,7 +71,7 @@ pub(super) fn basic_credentials(text: &str, scheme: Span) -> Option<Span> {
     is_account_password(user, password).then(|| Span::of(value, text))
 }
 
-/// `curl -u user:password`, `mysql -ppassword`, `docker login -p password`, `redis-cli -a password`.
+/// `curl -u user:password`, `mysql -ppassword`, `redis-cli -a password`. Of any other program, only a plain password.
 pub(super) fn command_flag(text: &str, flag: Span) -> Option<Span> {
     let before = &text[text.ceil_char_boundary(flag.start.saturating_sub(160))..flag.start];
     let command = before.rsplit(['\n', '|', ';', '&']).next().unwrap_or(before);
@@ -74,11 +79,16 @@ pub(super) fn command_flag(text: &str, flag: Span) -> Option<Span> {
     let spaced = usize::from(text[flag.end..].starts_with(' '));
     let quote = run(text, flag.end + spaced, |byte| b"\"'".contains(&byte)).len();
     let value = run(text, flag.end + spaced + quote, |byte| !b"`\"'".contains(&byte)).trim_end_matches(['.', ',']);
+    let is_plain = |value: &str| shape::strength(value) >= Some(shape::Strength::Generated);
     let password = match &text[flag] {
         " -u" | " --user" if runs(&["curl"]) => value.split_once(':')?.1,
         " -p" if runs(&["mysql", "mariadb"]) && spaced == 0 => value,
-        " -p" if runs(&["docker login", "sshpass", "az login", "mongosh"]) => value,
+        " -p" if runs(&["docker login", "sshpass", "az login", "mongo", "helm registry login", "podman login"]) => {
+            value
+        }
         " -a" if runs(&["redis-cli"]) => value,
+        " -U" | " -u" => value.split_once([':', '%']).map(|(_, password)| password).filter(|value| is_plain(value))?,
+        " -p" | " -P" | " -w" | " -a" if is_plain(value) => value,
         _ => return None,
     };
     shape::is_password(password, true).then(|| Span::of(password, text))

@@ -10,22 +10,31 @@ use crate::source::Span;
 
 /// Longer than any credential in the table. It keeps the work for one anchor bounded.
 const LONGEST: usize = 8192;
+const LONGEST_HEAD: usize = 64;
+/// No credential has fewer generated characters.
+const SHORTEST: usize = 12;
 
-fn pattern(row: usize) -> &'static Regex {
-    static COMPILED: OnceLock<Vec<OnceLock<Regex>>> = OnceLock::new();
+/// What must end at the anchor, and what must start after it.
+struct Patterns {
+    head: Option<Regex>,
+    body: Regex,
+}
+
+fn patterns(row: usize) -> &'static Patterns {
+    static COMPILED: OnceLock<Vec<OnceLock<Patterns>>> = OnceLock::new();
     COMPILED.get_or_init(|| VENDORS.iter().map(|_| OnceLock::new()).collect())[row].get_or_init(|| {
-        let Vendor { head, anchors, body, .. } = &VENDORS[row];
-        let anchors: Vec<String> = anchors.iter().map(|anchor| regex::escape(anchor)).collect();
-        let start = if head.is_empty() { "^" } else { "^(?:bot)?" };
-        RegexBuilder::new(&format!("{start}{head}(?:{}){body}", anchors.join("|")))
-            .unicode(false)
-            .build()
-            .expect("a test compiles every row")
+        let Vendor { head, body, .. } = &VENDORS[row];
+        let compile =
+            |text: String| RegexBuilder::new(&text).unicode(false).build().expect("a test compiles every row");
+        Patterns {
+            head: (!head.is_empty()).then(|| compile(format!("(?:{head})$"))),
+            body: compile(format!("^(?:{body})")),
+        }
     })
 }
 
 fn is_token_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-+/.=~$".contains(byte)
+    byte.is_ascii_alphanumeric() || b"_-+/.=~$!%@:".contains(byte)
 }
 
 fn trailing_run(bytes: &[u8], limit: usize, keep: impl Fn(&u8) -> bool) -> usize {
@@ -36,7 +45,7 @@ fn trailing_run(bytes: &[u8], limit: usize, keep: impl Fn(&u8) -> bool) -> usize
 fn starts_cleanly(text: &str, start: usize) -> bool {
     let before = &text.as_bytes()[..start];
     match before {
-        [.., b'\\', b'n' | b't' | b'r'] => true,
+        [.., b'\\', b'n' | b't' | b'r'] | [.., b'/', b'b', b'o', b't'] => true,
         [.., b'%', high, low] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => true,
         [.., b'\\', b'u', b'0', b'0', _, _] => true,
         [.., b'[', b'0'..=b'9', b'm'] | [.., b'[' | b';', b'0'..=b'9', b'0'..=b'9', b'm'] => true,
@@ -50,34 +59,89 @@ fn starts_cleanly(text: &str, start: usize) -> bool {
     }
 }
 
+/// Cheap tests, so that ordinary prose compiles no pattern.
+fn is_worth_matching(text: &str, vendor: &Vendor, anchor: Span) -> bool {
+    let bytes = text.as_bytes();
+    let tail = || anchor.end + bytes[anchor.end..].iter().take(48).take_while(|byte| is_token_byte(byte)).count();
+    if vendor.head.is_empty() {
+        return starts_cleanly(text, anchor.start) && {
+            let body = &text[anchor.end..tail()];
+            body.len() >= SHORTEST && (body.len() == 48 || !shape::is_words(body))
+        };
+    }
+    let is_head_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_+/".contains(byte);
+    let start = anchor.start - trailing_run(&bytes[..anchor.start], LONGEST_HEAD, is_head_byte);
+    // The shorter the anchor, the longer the head that must vouch for it.
+    let shortest_head = if anchor.len() == 1 { 15 } else { 1 };
+    anchor.start - start >= shortest_head && tail() - start >= 30 && !shape::is_words(&text[start..tail()])
+}
+
+/// Where the token that reaches at least to `end` ends. A plain word after it is not part of it.
+fn whole_token(text: &str, mut end: usize) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        end += bytes[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let joints = bytes[end..].iter().take(3).take_while(|byte| b"_-.".contains(byte)).count();
+        let piece = bytes[end + joints..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let piece = &bytes[end + joints..end + joints + piece];
+        let is_word =
+            piece.iter().skip(1).all(u8::is_ascii_lowercase) && piece.first().is_none_or(u8::is_ascii_alphabetic);
+        if joints == 0 || is_word {
+            return end + bytes[end..].iter().take(2).take_while(|byte| **byte == b'=').count();
+        }
+        end += joints;
+    }
+}
+
 /// The credential of `VENDORS[row]` around the anchor at `anchor`.
 pub(super) fn confirm(text: &str, row: usize, anchor: Span) -> Option<Span> {
     let (vendor, bytes) = (&VENDORS[row], text.as_bytes());
-    let start = match vendor.head {
-        "" => anchor.start,
-        _ => anchor.start - trailing_run(&bytes[..anchor.start], 64, u8::is_ascii_alphanumeric),
+    if !is_worth_matching(text, vendor, anchor) || !vendor.anchors().any(|exact| exact == &text[anchor]) {
+        return None;
+    }
+    let Patterns { head, body } = patterns(row);
+    let window = anchor.start.saturating_sub(LONGEST_HEAD);
+    let start = match head {
+        Some(head) => window + head.find(&bytes[window..anchor.start])?.start(),
+        None => anchor.start,
     };
-    let start = start + usize::from(start < anchor.start && text[..start].ends_with('\\'));
-    // Cheap tests come first, so that ordinary prose compiles no pattern.
-    let tail = bytes[anchor.end..].iter().take(32).take_while(|byte| is_token_byte(byte)).count();
-    let around = &text[start..anchor.end + tail];
-    let body = if vendor.head.is_empty() { &text[anchor.end..anchor.end + tail] } else { around };
-    if body.len() < 12 || !vendor.anchors.contains(&&text[anchor]) || !starts_cleanly(text, start) {
+    let matched = anchor.end + body.find(&bytes[anchor.end..bytes.len().min(anchor.end + LONGEST)])?.end();
+    let generated = if head.is_some() { &text[start..matched] } else { &text[anchor.end..matched] };
+    // Vendors lengthen their tokens. But a longer run of hex digits is a hash, and a short anchor proves too little.
+    let may_run_on = anchor.len() >= 4 && !shape::is_hex(generated) && text[anchor].ends_with(['_', '-', '.']);
+    let runs_on = bytes.get(matched).is_some_and(u8::is_ascii_alphanumeric) && matched - anchor.end < LONGEST;
+    if (runs_on && !may_run_on)
+        || !starts_cleanly(text, start)
+        || shape::is_filler(generated)
+        || shape::is_words(generated)
+    {
         return None;
     }
-    if !body.starts_with(['s', 'w', 't']) && body.len() >= 20 && shape::is_lowercase_words(body) {
-        return None;
-    }
-    let found = pattern(row).find(&bytes[start..bytes.len().min(start + LONGEST)])?;
-    let mut end = start + found.end();
-    if bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) && found.end() < LONGEST {
-        return None;
-    }
+    let mut end = whole_token(text, matched);
     // Underscores that close Markdown emphasis are not part of the token.
     let emphasis = trailing_run(&bytes[..start], 3, |byte| *byte == b'_');
     end -= trailing_run(&bytes[..end], emphasis, |byte| *byte == b'_');
-    let variable = if vendor.head.is_empty() { &text[anchor.end..end] } else { &text[start..end] };
-    let is_example =
-        shape::is_filler(variable) || shape::is_lowercase_words(variable) || super::jwt::is_public(&text[start..end]);
-    (!is_example).then_some(Span::new(start, end))
+    Some(Span::new(start, end))
 }
+
+/// A key of a vendor that the table lacks: a short prefix that says "key", and a long generated rest.
+pub(super) fn unlisted(text: &str, mark: Span) -> Option<Span> {
+    let bytes = text.as_bytes();
+    let prefix = trailing_run(&bytes[..mark.start], 24, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let rest =
+        bytes[mark.end..].iter().take(LONGEST).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
+    let (start, rest) = (mark.start - prefix, &text[mark.end..mark.end + rest.count()]);
+    let is_mixed = || rest.contains(char::is_uppercase) && rest.contains(char::is_lowercase);
+    // A file is often named after what it holds, and a hash of that.
+    let is_key = rest.len() >= 24
+        && (prefix > 0) == text[mark].starts_with(['_', '-'])
+        && !text[mark].contains(char::is_uppercase)
+        && (is_mixed() || ["sk", "live"].iter().any(|word| text[mark].contains(word)))
+        && starts_cleanly(text, start)
+        && shape::is_token(rest)
+        && rest.split(['_', '-']).any(|part| part.len() >= 16 && shape::is_random(part));
+    is_key.then(|| Span::new(start, whole_token(text, mark.end + rest.trim_end_matches(['_', '-']).len())))
+}
+
+pub(super) const UNLISTED_MARKS: &[&str] =
+    &["sk_", "sk-", "_sk_", "_live_", "_api_", "_key_", "_pat_", "_secret_", "_token_", "-api-", "-key-"];

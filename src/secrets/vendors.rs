@@ -1,155 +1,36 @@
-//! The credentials that identify themselves by their shape. Detection and redaction both read this table.
+//! The credentials that identify themselves by their shape. Detection and redaction both read `vendors.tsv`.
+//!
+//! Where two of its rows match the same text, the earlier one names it.
 
-/// A credential is `head`, one of `anchors`, then `body`. The patterns are ASCII regular expressions.
+use std::sync::LazyLock;
+
+/// A credential is `head`, one of the anchors, then `body`. The patterns are ASCII regular expressions.
 pub(super) struct Vendor {
     pub name: &'static str,
     pub head: &'static str,
-    pub anchors: &'static [&'static str],
+    anchors: &'static str,
     pub body: &'static str,
 }
 
-const fn prefixed(name: &'static str, anchors: &'static [&'static str], body: &'static str) -> Vendor {
-    Vendor { name, head: "", anchors, body }
+impl Vendor {
+    pub fn anchors(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.anchors.split(' ')
+    }
 }
 
-const fn infixed(
-    name: &'static str,
-    head: &'static str,
-    anchors: &'static [&'static str],
-    body: &'static str,
-) -> Vendor {
-    Vendor { name, head, anchors, body }
+fn rows() -> impl Iterator<Item = [&'static str; 5]> {
+    include_str!("vendors.tsv").lines().skip(1).map(|row| {
+        let mut cells = row.split('\t');
+        std::array::from_fn(|_| cells.next().unwrap_or_default())
+    })
 }
 
-/// Where two rows match the same text, the earlier one names it.
-#[rustfmt::skip]
-pub(super) static VENDORS: &[Vendor] = &[
-    // AI providers
-    prefixed("Anthropic OAuth token", &["sk-ant-oat", "sk-ant-ort"], r"\d\d-[\w-]{40,}"),
-    prefixed("Anthropic admin key", &["sk-ant-admin"], r"\d\d-[\w-]{40,}"),
-    prefixed("Anthropic API key", &["sk-ant-"], r"[a-z]{3}\d\d-[\w-]{40,}"),
-    prefixed("OpenAI project key", &["sk-proj-"], r"[\w-]{40,}"),
-    prefixed("OpenAI service key", &["sk-svcacct-", "sk-admin-", "sk-None-"], r"[\w-]{40,}"),
-    prefixed("OpenAI API key", &["sk-"], r"[[:alnum:]]{20}T3BlbkFJ[[:alnum:]]{20}"),
-    prefixed("OpenRouter key", &["sk-or-v1-"], r"[0-9a-f]{64}"),
-    prefixed("Langfuse secret key", &["sk-lf-"], r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
-    prefixed("DeepSeek or DashScope key", &["sk-"], r"[0-9a-f]{32}"),
-    prefixed("AI provider key", &["sk-", "sk-kimi-"], r"[[:alnum:]]{40,}"),
-    prefixed("Google API key", &["AIza"], r"[\w-]{35}"),
-    prefixed("Groq key", &["gsk_"], r"[[:alnum:]]{48,56}"),
-    prefixed("xAI key", &["xai-"], r"[[:alnum:]]{70,100}"),
-    prefixed("Hugging Face token", &["hf_", "api_org_"], r"[[:alnum:]]{34,40}"),
-    prefixed("Replicate token", &["r8_"], r"[[:alnum:]]{37,40}"),
-    prefixed("Perplexity key", &["pplx-"], r"[[:alnum:]]{48,56}"),
-    prefixed("Fireworks key", &["fw_"], r"[[:alnum:]]{22,26}"),
-    prefixed("Together key", &["tgp_v1_"], r"[\w-]{40,48}"),
-    prefixed("Cerebras key", &["csk-"], r"[a-z0-9]{48}"),
-    prefixed("NVIDIA key", &["nvapi-"], r"[\w-]{60,70}"),
-    prefixed("Anyscale key", &["esecret_"], r"[a-z0-9]{26}"),
-    prefixed("LangSmith key", &["lsv2_pt_", "lsv2_sk_"], r"[0-9a-f]{32}_[0-9a-f]{10}"),
-    prefixed("LlamaCloud key", &["llx-"], r"[[:alnum:]]{48}"),
-    prefixed("Pinecone key", &["pcsk_"], r"[[:alnum:]]{5,7}_[[:alnum:]]{55,70}"),
-    prefixed("Tavily key", &["tvly-"], r"(?:dev-|prod-)?[[:alnum:]]{32,}"),
-    prefixed("Firecrawl key", &["fc-"], r"[0-9a-f]{32}"),
-    prefixed("Jina key", &["jina_"], r"[0-9a-f]{32}[\w-]{28}"),
-    prefixed("ElevenLabs key", &["sk_"], r"[0-9a-f]{48}"),
-    prefixed("E2B key", &["e2b_"], r"[0-9a-f]{40}"),
-    prefixed("RunPod key", &["rpa_"], r"[[:alnum:]]{44,48}"),
-    prefixed("Weights & Biases key", &["wandb_v1_"], r"\w{70,80}"),
-    prefixed("Amazon Bedrock key", &["ABSK"], r"[[:alnum:]+/]{100,}={0,2}"),
-    // Clouds and hosting
-    prefixed("AWS access key id", &["AKIA", "ASIA", "ABIA", "ACCA"], r"[A-Z2-7]{16}"),
-    prefixed("Google OAuth client secret", &["GOCSPX-"], r"[\w-]{28}"),
-    prefixed("Google OAuth access token", &["ya29."], r"(?:c\.)?[\w-]{50,}"),
-    prefixed("Google OAuth refresh token", &["1//0"], r"[\w-]{60,}"),
-    prefixed("Azure storage key", &["AccountKey="], r"[[:alnum:]+/]{86}=="),
-    prefixed("Azure shared access key", &["SharedAccessKey="], r"[[:alnum:]+/]{43}="),
-    infixed("Azure client secret", r"[[:alnum:]]{3}\d", &["Q~"], r"[\w~.-]{30,33}[[:alnum:]]"),
-    infixed("Azure service key", r"[[:alnum:]]{52}", &["JQQJ99"], r"[[:alnum:]]{26}"),
-    prefixed("Alibaba Cloud access key id", &["LTAI"], r"[[:alnum:]]{17,20}"),
-    prefixed("Tencent Cloud secret id", &["AKID"], r"[[:alnum:]]{32}"),
-    prefixed("DigitalOcean token", &["dop_v1_", "doo_v1_", "dor_v1_"], r"[0-9a-f]{64}"),
-    prefixed("Cloudflare token", &["cfut_", "cfat_", "cfk_"], r"[[:alnum:]]{48}"),
-    prefixed("Heroku token", &["HRKU-"], r"[\w-]{36,64}"),
-    prefixed("Fly.io token", &["fo1_", "fm2_", "fm1r_", "fm1a_"], r"[\w+/-]{43,}={0,2}"),
-    prefixed("Netlify token", &["nfp_"], r"[[:alnum:]]{36}"),
-    prefixed("Vercel token", &["vcp_", "vck_", "vca_", "vci_", "vcr_"], r"[[:alnum:]]{50,60}"),
-    prefixed("Vercel Blob token", &["vercel_blob_rw_"], r"[[:alnum:]]{16}_[[:alnum:]]{30}"),
-    prefixed("Render key", &["rnd_"], r"[[:alnum:]]{28}"),
-    prefixed("Tailscale key", &["tskey-"], r"[a-z]{3,7}-[[:alnum:]]{10,18}-[[:alnum:]]{24,}"),
-    prefixed("HashiCorp Vault token", &["hvs.", "hvb.", "hvr."], r"[\w-]{24,}"),
-    infixed("Terraform Cloud token", r"[[:alnum:]]{14}", &[".atlasv1."], r"[\w-]{60,}"),
-    prefixed("Pulumi token", &["pul-"], r"[0-9a-f]{40}"),
-    prefixed("Doppler token", &["dp.pt.", "dp.st.", "dp.sa.", "dp.ct."], r"(?:[a-z_-]{2,35}\.)?[[:alnum:]]{40,44}"),
-    prefixed("1Password service token", &["ops_eyJ"], r"[\w+/-]{200,}={0,2}"),
-    prefixed("age secret key", &["AGE-SECRET-KEY-1"], r"[0-9A-Z]{58}"),
-    // Code hosts and CI
-    prefixed("GitHub personal access token", &["ghp_"], r"[[:alnum:]]{36,}"),
-    prefixed("GitHub OAuth token", &["gho_"], r"[[:alnum:]]{36,}"),
-    prefixed("GitHub App token", &["ghu_", "ghs_", "ghr_"], r"[[:alnum:]]{36,}"),
-    prefixed("GitHub fine-grained token", &["github_pat_"], r"[[:alnum:]]{22}_[[:alnum:]]{59}"),
-    prefixed("GitLab personal access token", &["glpat-"], r"[\w-]{20,}(?:\.[0-9a-z]{2}\.[0-9a-z]{9})?"),
-    prefixed("GitLab service token", &["glrt-", "gldt-", "glptt-", "glcbt-", "gloas-", "glagent-", "GR1348941"], r"[\w-]{20,}"),
-    prefixed("Atlassian token", &["ATATT3", "ATCTT3"], r"[\w=-]{150,}"),
-    prefixed("Bitbucket app password", &["ATBB"], r"[[:alnum:]]{32}"),
-    prefixed("CircleCI token", &["CCIPAT_", "CCIPRJ_"], r"[[:alnum:]]{20,24}_[0-9a-f]{40}"),
-    prefixed("Buildkite token", &["bkua_"], r"[0-9a-f]{40}"),
-    prefixed("Sourcegraph token", &["sgp_"], r"(?:[0-9a-f]{16}_)?[0-9a-f]{40}"),
-    prefixed("SonarQube token", &["squ_", "sqp_", "sqa_"], r"[0-9a-f]{40}"),
-    // Package registries
-    prefixed("npm token", &["npm_"], r"[[:alnum:]]{36}"),
-    prefixed("PyPI token", &["pypi-AgE"], r"[\w-]{60,}"),
-    prefixed("RubyGems key", &["rubygems_"], r"[0-9a-f]{48}"),
-    prefixed("crates.io token", &["cio"], r"[[:alnum:]]{32}"),
-    prefixed("NuGet key", &["oy2"], r"[a-z0-9]{43}"),
-    prefixed("Docker Hub token", &["dckr_pat_", "dckr_oat_"], r"[\w-]{27,32}"),
-    prefixed("JFrog key", &["AKCp"], r"[[:alnum:]]{69}"),
-    prefixed("Clojars token", &["CLOJARS_"], r"[0-9a-f]{60}"),
-    // Payments and shops
-    prefixed("Stripe secret key", &["sk_live_", "rk_live_"], r"[[:alnum:]]{24,}"),
-    prefixed("Stripe test key", &["sk_test_", "rk_test_"], r"[[:alnum:]]{32,}"),
-    prefixed("webhook signing secret", &["whsec_"], r"[[:alnum:]+/]{32,}={0,2}"),
-    prefixed("Square token", &["sq0atp-", "sq0csp-"], r"[\w-]{22,43}"),
-    prefixed("Braintree token", &["access_token$production$"], r"[0-9a-z]{16}\$[0-9a-f]{32}"),
-    prefixed("Paddle key", &["pdl_live_apikey_"], r"[0-9a-z]{26}_[[:alnum:]]{22}_[[:alnum:]]{3}"),
-    prefixed("Plaid access token", &["access-production-"], r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
-    prefixed("Shopify token", &["shpat_", "shpca_", "shppa_", "shpss_"], r"[0-9a-f]{32}"),
-    // Chat
-    prefixed("Slack token", &["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxc-"], r"(?:\d{1,14}-){1,3}[[:alnum:]]{24,}"),
-    prefixed("Slack app token", &["xapp-"], r"\d-[A-Z0-9]{9,12}-\d{10,14}-[0-9a-f]{64}"),
-    prefixed("Slack webhook", &["hooks.slack.com/"], r"(?:services|workflows|triggers)/(?:[A-Z0-9]{8,20}/){2,3}[[:alnum:]]{24,}"),
-    prefixed("Discord webhook", &["discord.com/api/webhooks/", "discordapp.com/api/webhooks/"], r"\d{17,20}/[\w-]{60,}"),
-    infixed("Discord bot token", r"[MNO][[:alnum:]]{23,25}", &[".G"], r"[\w-]{5}\.[\w-]{27,38}"),
-    infixed("Telegram bot token", r"\d{8,10}", &[":AA"], r"[\w-]{32,33}"),
-    prefixed("Feishu webhook", &["open.feishu.cn/open-apis/bot/v2/hook/"], r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
-    prefixed("Twilio API key", &["SK"], r"[0-9a-f]{32}"),
-    // Mail
-    prefixed("SendGrid key", &["SG."], r"[\w-]{22}\.[\w-]{43}"),
-    prefixed("Resend key", &["re_"], r"[[:alnum:]]{8}_[[:alnum:]]{24}"),
-    prefixed("Brevo key", &["xkeysib-", "xsmtpsib-"], r"[0-9a-f]{64}-[[:alnum:]]{16}"),
-    prefixed("MailerSend token", &["mlsn."], r"[0-9a-f]{64}"),
-    infixed("Mailchimp key", r"[0-9a-f]{32}", &["-us"], r"\d{1,2}"),
-    // Databases
-    prefixed("Supabase access token", &["sbp_"], r"[0-9a-f]{40}"),
-    prefixed("Supabase secret key", &["sb_secret_"], r"[\w-]{31,}"),
-    prefixed("PlanetScale credential", &["pscale_pw_", "pscale_tkn_", "pscale_oauth_"], r"[\w-]{32,64}"),
-    prefixed("Neon key", &["napi_"], r"[a-z0-9]{64}"),
-    prefixed("Neon password", &["npg_"], r"[[:alnum:]]{12,16}"),
-    prefixed("Aiven password", &["AVNS_"], r"[\w-]{15,24}"),
-    prefixed("Databricks token", &["dapi"], r"[0-9a-f]{32}"),
-    prefixed("MongoDB Atlas secret", &["mdb_sa_sk_"], r"[\w-]{40}"),
-    // Work tools and monitoring
-    prefixed("Linear key", &["lin_api_", "lin_oauth_"], r"[[:alnum:]]{40,64}"),
-    prefixed("Notion token", &["ntn_", "secret_"], r"[[:alnum:]]{43,46}"),
-    prefixed("Figma token", &["figd_"], r"[\w-]{40,}"),
-    prefixed("Airtable token", &["pat"], r"[[:alnum:]]{14}\.[0-9a-f]{64}"),
-    prefixed("HubSpot token", &["pat-na1-", "pat-eu1-"], r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
-    prefixed("Postman key", &["PMAK-"], r"[0-9a-f]{24}-[0-9a-f]{34}"),
-    prefixed("Apify token", &["apify_api_"], r"[[:alnum:]]{36}"),
-    prefixed("Sentry token", &["sntryu_", "sntrys_"], r"[\w+/=]{64,}"),
-    prefixed("Grafana token", &["glsa_", "glc_"], r"[\w+/]{40,}={0,2}"),
-    prefixed("New Relic key", &["NRAK-"], r"[A-Z0-9]{27}"),
-    prefixed("PostHog personal key", &["phx_"], r"[[:alnum:]]{43,48}"),
-    prefixed("Mapbox secret token", &["sk.eyJ"], r"[\w-]{40,}\.[\w-]{22}"),
-    prefixed("JSON Web Token", &["eyJ"], r"[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{32,}"),
-];
+pub(super) static VENDORS: LazyLock<Vec<Vendor>> =
+    LazyLock::new(|| rows().map(|[name, head, anchors, body, _]| Vendor { name, head, anchors, body }).collect());
+
+#[test]
+fn every_row_has_an_anchor_and_a_source() {
+    for [name, _, anchors, _, source] in rows() {
+        assert!(!anchors.is_empty() && source.len() > 3, "{name}");
+    }
+}

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 /// Whether a terminal would act on `letter`, or a reader would miss it.
-fn is_unprintable(letter: char) -> bool {
+pub(crate) fn is_unprintable(letter: char) -> bool {
     (letter.is_control() && !matches!(letter, '\n' | '\t'))
         || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
         || matches!(letter, '\u{E0000}'..='\u{E01EF}')

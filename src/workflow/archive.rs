@@ -31,7 +31,7 @@ pub(crate) fn archive(transaction: &Transaction, files: &[File], file: &File, do
         return Ok(Action::AlreadyArchived { path, copy: copy.path.clone() });
     }
     let wanted = Handoff { document }.archive_path(&folder, Timestamp::now);
-    Ok(Action::Archived { path, copy: transaction.write_copy(&wanted, &document.redacted_source())? })
+    Ok(Action::Archived { copy: transaction.write_copy(&path, &wanted, &document.redacted_source())?, path })
 }
 
 pub(crate) fn archive_handoffs(transaction: &Transaction) -> Result<Vec<Action>> {

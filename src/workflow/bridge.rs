@@ -20,7 +20,7 @@ use crate::project::{File, GitFacts};
 use crate::source::Source;
 use crate::syntax::markdown::after_list_marker;
 use crate::time;
-use crate::workspace::{Transaction, Workspace};
+use crate::workspace::{Transaction, Tree, View, Workspace};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -151,6 +151,8 @@ impl<'a> BridgeFile<'a> {
     fn in_folder(workspace: &'a Workspace, home: RepoPath) -> Result<Self> {
         let path = builtin::usual_path(Format::Bridge, &home);
         let policy = workspace.present_policy(&Default::default())?;
+        // It teaches the policy's scanner what the other memory files leak.
+        workspace.load_under(policy.clone(), &View::alone(Tree::Disk), &Default::default())?;
         let document = workspace.read_text(&path)?.map(|source| Document::new(source, policy.scanner(true)));
         Ok(Self { workspace, policy, home, path, document })
     }
@@ -290,7 +292,7 @@ impl<'a> BridgeFile<'a> {
         {
             let stamp = time::format_compact(Bridge::parse(old).time("last_updated").unwrap_or_else(Timestamp::now));
             let wanted = self.path.with_name(&format!("{}-{stamp}{}", self.path.stem(), self.path.extension()));
-            actions.push(Action::CopiedAside(transaction.write_copy(&wanted, &old.redacted_source())?));
+            actions.push(Action::CopiedAside(transaction.write_copy(&self.path, &wanted, &old.redacted_source())?));
         }
         transaction.write(&self.path, self.document.as_ref().map(|old| &old.source), source)?;
         actions.push(if self.document.is_some() { Action::Updated } else { Action::Created }(self.path.clone()));

@@ -10,7 +10,7 @@ use crate::model::Document;
 use crate::model::log::{Log, Part};
 use crate::project::File;
 use crate::source::{Span, gap_before, line_start};
-use crate::workspace::Transaction;
+use crate::workspace::{Transaction, Write};
 
 pub(super) struct Addition<'a> {
     pub file: &'a File,
@@ -24,7 +24,11 @@ impl Addition<'_> {
     pub fn write(&self, transaction: &Transaction) -> Result<()> {
         let archive = self.applied(transaction)?;
         let before = archive.before().map(|before| &before.source);
-        archive.now.iter().try_for_each(|grown| transaction.write(&archive.path, before, &grown.source))
+        let (path, origin) = (&archive.path, Some(&self.file.path));
+        archive
+            .now
+            .iter()
+            .try_for_each(|grown| transaction.write_all(&[Write { path, before, after: &grown.source, origin }]))
     }
 
     /// The archive before and after. What it has already, as after an interrupted run, is not added again.

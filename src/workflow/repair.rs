@@ -8,7 +8,7 @@ use crate::engine::{self, Repair, Repairs};
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
 use crate::snapshots::Layer;
-use crate::workspace::{Overlay, Request, Transaction, Tree, View, Workspace};
+use crate::workspace::{Overlay, Request, Transaction, Tree, View, Workspace, Write};
 
 #[derive(Default)]
 pub(crate) struct Repaired {
@@ -45,10 +45,11 @@ pub(crate) fn write(transaction: &Transaction, repairs: Repairs) -> Repaired {
     let mut repaired = Repaired { skipped: repairs.abandoned, ..Repaired::default() };
     let mut unsaved = Vec::new();
     for Repair { path, before, after, titles, copy_of, .. } in repairs.files {
+        let before = before.as_ref().map(|before| &before.source);
+        let write = Write { path: &path, before, after: &after.source, origin: copy_of.as_ref() };
         if unsaved.contains(&path) {
             continue;
-        } else if let Err(error) = transaction.write(&path, before.as_ref().map(|before| &before.source), &after.source)
-        {
+        } else if let Err(error) = transaction.write_all(&[write]) {
             repaired.failures.push(error);
             unsaved.extend(copy_of);
             continue;

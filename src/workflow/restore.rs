@@ -236,7 +236,8 @@ impl<'a> Restoring<'a> {
             let may_record = self.observed.loaded.policy.keeps_snapshots() && !crate::snapshots::is_in_ci();
             let is_saved = may_record && redacted.is_text() && self.store.record(path, &redacted, None).is_ok();
             if !is_saved && !transaction.is_committed(path, &redacted)? {
-                let copy = transaction.write_copy(&path.with_name(&format!("{}.replaced", path.name())), &redacted)?;
+                let copy =
+                    transaction.write_copy(path, &path.with_name(&format!("{}.replaced", path.name())), &redacted)?;
                 actions.push(Action::CopiedAside(copy));
             }
         }

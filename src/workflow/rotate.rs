@@ -60,8 +60,9 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
     refuse_new_errors(changes, &loaded.policy)?;
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
     let before = before.as_ref().map(|before| &before.source);
-    let archive = grown.as_ref().map(|grown| Write { path: &archive_path, before, after: &grown.source });
-    let log_itself = Write { path, before: Some(&document.source), after: &shortened.source };
+    let archive =
+        grown.as_ref().map(|grown| Write { path: &archive_path, before, after: &grown.source, origin: Some(path) });
+    let log_itself = Write { path, before: Some(&document.source), after: &shortened.source, origin: None };
     transaction.write_all(&Vec::from_iter(archive.into_iter().chain([log_itself])))?;
     let was_redacted =
         old.iter().map(|unit| log.span_of(unit)).any(|span| document.redacted(span) != document.text()[span]);

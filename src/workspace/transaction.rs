@@ -25,6 +25,8 @@ pub(crate) struct Write<'a> {
     /// What must be there for the write to go ahead. `None` for no file.
     pub before: Option<&'a Source>,
     pub after: &'a Source,
+    /// The file that its text came from. Whoever cannot read that one cannot read this.
+    pub origin: Option<&'a RepoPath>,
 }
 
 /// A file's next content, complete on disk beside it.
@@ -36,7 +38,7 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// It takes the mode of the file that it replaces. A new file is executable if it is a script.
-    fn new(target: PathBuf, before: Option<&'a Source>, bytes: &[u8]) -> io::Result<Self> {
+    fn new(target: PathBuf, before: Option<&'a Source>, bytes: &[u8], origin: Option<&Path>) -> io::Result<Self> {
         let folder = target.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
@@ -53,6 +55,9 @@ impl<'a> Draft<'a> {
                 return Err(io::Error::other("it is read-only"));
             }
             file.as_file().set_permissions(permissions)?;
+        }
+        if let Some(origin) = origin.and_then(|origin| fs::metadata(origin).ok()) {
+            keep_as_private(file.as_file(), &origin)?;
         }
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
@@ -72,23 +77,38 @@ impl<'a> Draft<'a> {
     }
 }
 
+#[cfg(unix)]
+fn keep_as_private(file: &fs::File, origin: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = file.metadata()?.permissions().mode() & (origin.permissions().mode() | 0o700);
+    file.set_permissions(fs::Permissions::from_mode(mode))
+}
+
+/// Elsewhere a file has the rights of its folder.
+#[cfg(not(unix))]
+fn keep_as_private(_: &fs::File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
+}
+
 /// Replaces a file outside the working tree in one step, if it still holds `before`.
 pub(crate) fn write_file(target: &Path, before: Option<&Source>, bytes: &[u8]) -> io::Result<()> {
-    Draft::new(target.to_owned(), before, bytes)?.publish()
+    Draft::new(target.to_owned(), before, bytes, None)?.publish()
 }
 
 impl Transaction<'_> {
     /// Writes the file at `path`, or the one inside the repository that it links to.
     pub fn write(&self, path: &RepoPath, before: Option<&Source>, after: &Source) -> Result<()> {
-        self.write_all(&[Write { path, before, after }])
+        self.write_all(&[Write { path, before, after, origin: None }])
     }
 
     /// Prepares every file before it replaces any, and then replaces them in order.
     pub fn write_all(&self, writes: &[Write]) -> Result<()> {
         let mut drafts = Vec::new();
-        for Write { path, before, after } in writes {
+        for Write { path, before, after, origin } in writes {
             let failed = || format!("cannot write {path}");
-            drafts.push(Draft::new(self.real_path(path).context(failed)?, *before, &after.to_bytes()).context(failed)?);
+            let (target, origin) =
+                (self.real_path(path).context(failed)?, origin.and_then(|it| self.real_path(it).ok()));
+            drafts.push(Draft::new(target, *before, &after.to_bytes(), origin.as_deref()).context(failed)?);
         }
         drafts
             .into_iter()
@@ -97,9 +117,9 @@ impl Transaction<'_> {
     }
 
     /// Writes a new file at `wanted`, or beside it under a numbered name. Gives the path that holds the content.
-    pub fn write_copy(&self, wanted: &RepoPath, source: &Source) -> Result<RepoPath> {
+    pub fn write_copy(&self, origin: &RepoPath, wanted: &RepoPath, source: &Source) -> Result<RepoPath> {
         let path = wanted.first_free(|path| self.exists(path));
-        self.write(&path, None, source).map(|()| path)
+        self.write_all(&[Write { path: &path, before: None, after: source, origin: Some(origin) }]).map(|()| path)
     }
 
     /// Deletes a file, and then its folder if that is left empty.
@@ -141,8 +161,8 @@ mod tests {
         let workspace = Workspace::open(folder.path()).unwrap();
         let (first, second, text) = (RepoPath::ROOT.join("first.md"), RepoPath::ROOT.join("gone.md"), "text".into());
         let writes = [
-            Write { path: &first, before: None, after: &text },
-            Write { path: &second, before: Some(&text), after: &text },
+            Write { path: &first, before: None, after: &text, origin: None },
+            Write { path: &second, before: Some(&text), after: &text, origin: None },
         ];
         assert!(workspace.begin().unwrap().write_all(&writes).is_err());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);

@@ -122,3 +122,19 @@ fn a_secret_stays_masked_when_an_edit_removes_its_label() {
         assert!(!scratch.run(arguments).is(1, "REDACTED").stdout.contains(password));
     }
 }
+
+#[test]
+fn what_a_project_says_of_a_rule_covers_the_warning_that_was_split_from_it() {
+    let scratch = Scratch::new();
+    scratch.edit("tasks.json", "npm test -- resize", "npm test | tail");
+    scratch.commit();
+    assert!(scratch.run("").is(0, "").stdout.contains("tasks-verify-masked"));
+    for config in
+        ["rules: {tasks-verify-trivial: off}", "allow: [{rule: tasks-verify-trivial, path: tasks.json, reason: known}]"]
+    {
+        scratch.write(".harness-lint.yaml", config);
+        scratch.run("--strict").is(0, "");
+    }
+    scratch.write(".harness-lint.yaml", "rules: {tasks-verify-trivial: error}");
+    scratch.run("").is(0, "tasks-verify-masked");
+}

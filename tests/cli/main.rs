@@ -17,6 +17,7 @@ mod restore;
 mod robust;
 mod schemas;
 mod scratch;
+mod secrets;
 mod sessions;
 mod store;
 mod verdicts;

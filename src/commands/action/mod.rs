@@ -11,6 +11,7 @@ use crate::diagnostic::Severity;
 use crate::engine::Findings;
 use crate::error::{Context, Error, Result};
 use crate::output::{self, Format, github, sarif};
+use crate::secrets::scrub;
 use crate::workspace::{Request, Tree, View, Workspace};
 
 fn variable(name: &str) -> Option<String> {
@@ -29,7 +30,7 @@ fn append(name: &str, text: &str) -> Result<()> {
         .create(true)
         .append(true)
         .open(&path)
-        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .and_then(|mut file| file.write_all(scrub(text).as_bytes()))
         .context(|| format!("cannot write to {name}"))
 }
 
@@ -54,7 +55,7 @@ fn check() -> Result<Verdict> {
     let outcome =
         workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Findings::New } else { Findings::All });
     if let Some(path) = variable("INPUT_SARIF_FILE") {
-        std::fs::write(&path, sarif::render(&outcome)).context(|| format!("cannot write {path}"))?;
+        std::fs::write(&path, scrub(&sarif::render(&outcome)).as_bytes()).context(|| format!("cannot write {path}"))?;
     }
     append(
         "GITHUB_OUTPUT",

@@ -1,13 +1,22 @@
 //! Whether a stranger could follow an instruction.
 //!
-//! Text is judged by what it names: a command, a file, an identifier, a value, or a step with something to see.
-//! No word outweighs such a name, and in doubt the text is concrete.
+//! Rules judge a text by what it names. For a check, a small model may then veto an error or add a warning.
+//! It never raises an error on its own.
 
+mod evidence;
+mod model;
+mod signs;
 mod vocabulary;
 
 use super::verdict::Detection;
-use crate::source::is_unspaced;
-use vocabulary::*;
+use evidence::{Evidence, Reading};
+
+/// Below this doubt the model vetoes, and above it warns. `train.py` prints what other values would do.
+const DOUBTFUL: f32 = 0.6;
+/// So few words are judged by what they name alone.
+const FEW_WORDS: usize = 5;
+/// Up to this many words make one remark about a thing.
+const ONE_REMARK: usize = 14;
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,236 +27,85 @@ pub(crate) enum Purpose {
     NextStep,
 }
 
-/// What makes a text concrete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Concrete {
-    Command,
-    Literal,
-    File,
-    Quantity,
-    VisibleResult,
-    Scene,
-    Identifier,
-    /// Too long, or in a language that is not known here, so it has the benefit of the doubt.
-    BeyondJudging,
-}
-
 /// Why a stranger could not follow a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Vague {
     Empty,
     NamesNothing,
-    /// It says what to build. Its names might still show a reader where to look.
+    /// It says where to look, but not what must be seen.
+    NoOutcome,
+    /// It says what to build.
     WorkList,
 }
 
-pub(crate) fn vagueness(text: &str, purpose: Purpose) -> Option<Detection<Vague>> {
-    match judge(text, purpose).err()? {
-        Vague::WorkList => Some(Detection::likely(Vague::WorkList)),
-        certain => Some(Detection::certain(certain)),
+/// What the rules say.
+#[derive(Debug, PartialEq, Eq)]
+enum Ruling {
+    /// The model is not asked.
+    Final(Option<Detection<Vague>>),
+    /// It is this, if the model agrees.
+    Suspect(Detection<Vague>),
+}
+
+fn rule(reading: &Reading, evidence: &[Evidence]) -> Ruling {
+    let size = reading.words.len() + reading.text.matches(crate::source::is_unspaced).count() / 2;
+    let names_only_a_place = evidence.iter().all(|it| matches!(it, Evidence::File | Evidence::Identifier));
+    let is_unstated = reading.leaves_result_unstated();
+    match evidence {
+        [] if reading.text.is_empty() => Ruling::Final(Some(Detection::certain(Vague::Empty))),
+        _ if reading.is_command_line() => Ruling::Final(None),
+        [] if size <= 2 || (size <= FEW_WORDS && is_unstated) => {
+            Ruling::Final(Some(Detection::certain(Vague::NamesNothing)))
+        }
+        _ if reading.is_work_list() => Ruling::Suspect(Detection::likely(Vague::WorkList)),
+        [] if reading.hints_at_a_result() => Ruling::Suspect(Detection::likely(Vague::NoOutcome)),
+        [] => Ruling::Suspect(Detection::certain(Vague::NamesNothing)),
+        _ if names_only_a_place && is_unstated && size <= ONE_REMARK => {
+            Ruling::Final(Some(Detection::likely(Vague::NoOutcome)))
+        }
+        _ if size <= FEW_WORDS && !is_unstated => Ruling::Final(None),
+        _ => Ruling::Suspect(Detection::likely(Vague::NoOutcome)),
     }
 }
 
-fn judge(text: &str, purpose: Purpose) -> Result<Concrete, Vague> {
+fn read<T>(text: &str, purpose: Purpose, judge: impl FnOnce(&Reading, &[Evidence]) -> T) -> T {
     let text = text[..text.floor_char_boundary(4000)].trim();
     let lower = text.to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_boundary =
-        |letter: char| letter.is_whitespace() || is_unspaced(letter) || "，。；：、（）,;".contains(letter);
-    let tokens: Vec<&str> = text.split(is_boundary).filter(|token| !token.is_empty()).collect();
-    // In a list of work to do, a name is something to build, not something to look at.
-    let is_work_list = purpose == Purpose::Check && is_work_list(&lower);
-    let is_check = purpose == Purpose::Check;
-    let says_to_run = || ["run", "pass", "运行", "通过"].iter().any(|word| lower.contains(word));
-    let tests: [(Concrete, &dyn Fn() -> bool); 8] = [
-        (Concrete::Command, &|| {
-            is_bare_command(text) || (names_a_command(&tokens) && (!is_work_list || says_to_run()))
-        }),
-        (Concrete::Literal, &|| has_literal(text)),
-        (Concrete::File, &|| tokens.iter().any(|token| names_a_file(token))),
-        (Concrete::Quantity, &|| {
-            has_number(&tokens) || (is_check && words.iter().any(|word| QUANTITIES.contains(word)))
-        }),
-        (Concrete::VisibleResult, &|| has_visible_result(&lower, &words) || states_a_result(&lower, &words, &tokens)),
-        (Concrete::Scene, &|| !is_work_list && is_check && describes_a_scene(&lower, &words)),
-        (Concrete::Identifier, &|| !is_work_list && tokens.iter().any(|token| names_a_thing(token, purpose))),
-        (Concrete::BeyondJudging, &|| !is_work_list && is_beyond_judging(text, &words, purpose)),
-    ];
-    match tests.into_iter().find(|(_, holds)| holds()) {
-        Some((evidence, _)) => Ok(evidence),
-        None if text.is_empty() => Err(Vague::Empty),
-        None if is_work_list => Err(Vague::WorkList),
-        None => Err(Vague::NamesNothing),
-    }
+    let reading = Reading::new(text, &lower, purpose);
+    judge(&reading, &reading.evidence())
 }
 
-/// Long prose, and longer sentences in a language whose verbs are not listed here.
-fn is_beyond_judging(text: &str, words: &[&str], purpose: Purpose) -> bool {
-    let unspaced = text.chars().filter(|letter| is_unspaced(*letter)).count();
-    let is_english = words.iter().any(|word| ENGLISH.contains(word))
-        && text.chars().filter(|letter| letter.is_alphabetic()).all(|letter| letter.is_ascii());
-    match purpose {
-        Purpose::NextStep => words.len() > 14 || unspaced > 24,
-        Purpose::Check => words.len() > 90 || unspaced > 60 || (!is_english && unspaced == 0 && words.len() > 8),
-    }
-}
-
-fn is_bare_command(text: &str) -> bool {
-    let is_name = text.len() > 1
-        && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_:".contains(&byte))
-        && text.starts_with(char::is_alphabetic);
-    is_name && !REMARKS.contains(&text) && !["ed", "ly", "ing"].iter().any(|ending| text.ends_with(ending))
-}
-
-fn names_a_command(tokens: &[&str]) -> bool {
-    let bare =
-        |at: usize| tokens.get(at).map_or("", |token| token.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    let is_flag = |token: &str| {
-        token
-            .strip_prefix("--")
-            .or(token.strip_prefix('-').filter(|name| name.len() <= 3))
-            .is_some_and(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()))
-    };
-    (0..tokens.len()).any(|at| {
-        let leads = at == 0 || bare(at - 1).eq_ignore_ascii_case("run");
-        let is_shared = SHARED_NAMES.contains(&bare(at))
-            && (SUBCOMMANDS.contains(&bare(at + 1))
-                || (leads && tokens.len() <= at + 3 && bare(at + 1) != "sure" && bare(at + 1) != "it"));
-        // An unknown program, as in `mytool test`.
-        let is_invocation = at == 0
-            && tokens.len() <= 3
-            && is_bare_command(tokens[0])
-            && (SUBCOMMANDS.contains(&bare(1))
-                || ["test", "check", "spec"].iter().any(|word| bare(1).ends_with(word) && !bare(1).contains('-')))
-            && !["run", "unit", "all", "the", "smoke", "integration", "add", "write"].contains(&tokens[0])
-            && bare(1) != "tests";
-        PROGRAMS.contains(&bare(at))
-            || bare(at) == "Typecheck"
-            || is_shared
-            || is_invocation
-            || is_flag(tokens[at])
-            || ["&&", "|", "||", "==", "$"].contains(&tokens[at])
+pub(crate) fn vagueness(text: &str, purpose: Purpose) -> Option<Detection<Vague>> {
+    read(text, purpose, |reading, evidence| {
+        if purpose == Purpose::NextStep {
+            return evidence.is_empty().then_some(Detection::certain(Vague::NamesNothing));
+        }
+        match rule(reading, evidence) {
+            Ruling::Final(verdict) => verdict,
+            Ruling::Suspect(verdict) => match model::doubt(&signs::signs(reading, evidence)) {
+                Some(DOUBTFUL..) => Some(verdict),
+                None if evidence.is_empty() => Some(Detection::likely(verdict.evidence)),
+                _ => None,
+            },
+        }
     })
 }
 
-/// Code, or a quoted value.
-fn has_literal(text: &str) -> bool {
-    let quotes = |open: char, close: char| {
-        text.match_indices(open).any(|(at, _)| {
-            !text[..at].ends_with(|letter: char| letter.is_ascii_alphanumeric())
-                && text[at + open.len_utf8()..].find(close).is_some_and(|length| length > 0)
-        })
-    };
-    [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」'), ('«', '»'), ('„', '“')]
-        .into_iter()
-        .any(|(open, close)| quotes(open, close))
+pub(super) fn is_command_line(text: &str) -> bool {
+    Reading::new(text.trim(), "", Purpose::Check).is_command_line()
 }
 
-fn unpunctuated(token: &str) -> &str {
-    token.trim_start_matches(['(', '[', '*']).trim_end_matches(['.', ':', '!', '?', ']', '*'])
-}
-
-fn is_camel_case(token: &str) -> bool {
-    token.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
-}
-
-/// A path, an address or a dotted name.
-fn names_a_file(token: &str) -> bool {
-    let token = unpunctuated(token);
-    let is_abbreviation = ["e.g", "i.e", "Node.js", "Next.js", "Vue.js"].iter().any(|word| token.starts_with(word));
-    let is_dotted =
-        token.rsplit_once('.').is_some_and(|(stem, ending)| stem.len() >= 2 && ending.starts_with(char::is_alphabetic));
-    let is_rooted = token.starts_with(['/', '~']) || token.starts_with("./") || token.ends_with('/');
-    (is_dotted && !is_abbreviation)
-        || (is_rooted && token.len() > 2)
-        || ["src/", "test/", "tests/", "docs/", "lib/", "bin/", "scripts/", "localhost"]
-            .iter()
-            .any(|start| token.starts_with(start))
-}
-
-/// An identifier or a key combination. For a next step, any label will do.
-fn names_a_thing(token: &str, purpose: Purpose) -> bool {
-    let token = unpunctuated(token);
-    let joins = |mark: &str| {
-        token.match_indices(mark).any(|(at, _)| {
-            token[..at].ends_with(char::is_alphanumeric) && token[at + mark.len()..].starts_with(char::is_alphanumeric)
-        })
-    };
-    let is_keys =
-        ["ctrl+", "cmd+", "shift+", "alt+", "ctrl-", "⌘"].iter().any(|key| token.to_lowercase().contains(key));
-    let is_label = token.contains(|letter: char| letter.is_ascii_digit())
-        || is_camel_case(token)
-        || joins("/")
-        || ["README", "Makefile", "Dockerfile"].contains(&token);
-    is_keys
-        || joins("_")
-        || joins("::")
-        || joins("=")
-        || token.contains("()")
-        || (is_label && purpose == Purpose::NextStep)
-}
-
-/// Whether most of several lines say what to build.
-fn is_work_list(lower: &str) -> bool {
-    let lines: Vec<&str> = lower
-        .lines()
-        .map(|line| line.trim_start_matches(|letter: char| !letter.is_alphabetic()))
-        .filter(|line| !line.is_empty())
-        .collect();
-    lines.len() > 1
-        && lines.iter().filter(|line| WORK.iter().any(|verb| line.starts_with(verb))).count() * 2 >= lines.len()
-}
-
-/// Whether the text goes from a step to its outcome, or tells of things rather than of testing them.
-/// The verbs and places of such a check cannot be listed, so it is given the benefit of the doubt.
-fn describes_a_scene(lower: &str, words: &[&str]) -> bool {
-    let is_about_testing = |text: &str| {
-        text.split(|letter: char| !letter.is_alphabetic()).any(|word| TESTING.iter().any(|stem| word.starts_with(stem)))
-    };
-    let outcome = ["; ", ": ", "→", "->", "；", "すると", "たら", "면 "]
-        .iter()
-        .find_map(|link| lower.split_once(link))
-        .filter(|(step, _)| step.chars().count() > 8 && !is_about_testing(step));
-    let is_sentence = words.len() >= 6 && !lower.contains('\n') && !lower.contains(is_unspaced);
-    let is_scene = outcome.map_or(is_sentence && !is_about_testing(lower), |(_, outcome)| !is_about_testing(outcome));
-    is_scene && !UNSTATED.iter().any(|word| lower.contains(word))
-}
-
-/// A plain statement of what is seen, as in "the header shows the user's name".
-/// "Shows the correct output" is none: it leaves the reader to work out what that is.
-fn states_a_result(lower: &str, words: &[&str], tokens: &[&str]) -> bool {
-    let is_stated =
-        words.iter().any(|word| STATEMENTS.contains(word)) || UNSPACED_SIGHTS.iter().any(|verb| lower.contains(verb));
-    let is_about_a_name =
-        tokens.iter().any(|token| is_camel_case(token)) && PRESENCE.iter().any(|phrase| lower.contains(phrase));
-    (is_stated || is_about_a_name) && !UNSTATED.iter().any(|word| lower.contains(word))
-}
-
-/// A quantity, as opposed to the number of a step.
-fn has_number(tokens: &[&str]) -> bool {
-    tokens.iter().any(|token| {
-        let digits = token.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '$', '#', '(', ':']);
-        let rest = digits.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let numbers_a_step = digits.len() - rest.len() <= 2
-            && matches!(rest, "." | ")")
-            && !std::ptr::eq(*token, tokens[tokens.len() - 1]);
-        rest.len() < digits.len() && !numbers_a_step && !["D", "FA"].contains(&rest) && *token != "100%"
+/// What the rules say of a check and what the model sees of it, as one line of JSON.
+#[cfg(feature = "training")]
+pub fn describe_check(text: &str) -> String {
+    read(text, Purpose::Check, |reading, evidence| {
+        let (is_final, verdict) = match rule(reading, evidence) {
+            Ruling::Final(verdict) => (true, verdict),
+            Ruling::Suspect(verdict) => (false, Some(verdict)),
+        };
+        let is_error = verdict.map(|verdict| verdict.certainty == crate::diagnostic::Certainty::Certain);
+        serde_json::json!({"final": is_final, "error": is_error, "signs": signs::signs(reading, evidence)}).to_string()
     })
-}
-
-fn has_visible_result(lower: &str, words: &[&str]) -> bool {
-    let is_form_of = |word: &str, verb: &str| {
-        word.strip_prefix(verb).is_some_and(|ending| ["", "s", "es", "ed", "d"].contains(&ending))
-    };
-    let action = words.iter().position(|word| {
-        ACTIONS.iter().any(|verb| word == verb || word.strip_prefix(verb.trim_end_matches('e')) == Some("ing"))
-    });
-    let then_seen =
-        action.is_some_and(|at| words[at + 1..].iter().any(|word| SIGHTS.iter().any(|verb| is_form_of(word, verb))));
-    then_seen
-        || (UNSPACED_ACTIONS.iter().any(|verb| lower.contains(verb))
-            && UNSPACED_SIGHTS.iter().any(|verb| lower.contains(verb)))
 }
 
 #[cfg(test)]
@@ -259,10 +117,14 @@ mod tests {
     }
 
     #[test]
-    fn the_evidence_is_named() {
-        let judged = ["make check", "dist/index.js exists", "Implement saving\nWrite unit tests"]
-            .map(|text| judge(text, Purpose::Check));
-        assert_eq!(judged, [Ok(Concrete::Command), Ok(Concrete::File), Err(Vague::WorkList)]);
+    fn a_place_or_a_tool_alone_is_a_doubt_and_no_error() {
+        for text in
+            ["See that lib/cart.rb is correct", "CHANGES.md looks good", "Implement save_model()\nWrite unit tests"]
+        {
+            let certainty = vagueness(text, Purpose::Check).map(|vague| vague.certainty);
+            assert_eq!(certainty, Some(crate::diagnostic::Certainty::Likely), "{text}");
+        }
+        assert!(is_vague("Test the cache with pytest and validate the edge cases", Purpose::Check));
     }
 
     #[test]

@@ -26,7 +26,15 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    for secret in subject.document.secrets().iter().filter(|secret| !secret.allowed) {
+    let (scanner, path) = (subject.document.scanner(), subject.file.path.as_str());
+    if let Some(secret) = scanner.scan(path).into_iter().chain(scanner.leaked.find(path)).find(|secret| !secret.allowed)
+    {
+        report
+            .at(Span::at(0), format!("the file's name holds a credential: {}", secret.name))
+            .help("Rotate it: once committed, it stays in git history. Then rename the file.")
+            .prevention("Give the file a name without the credential.");
+    }
+    for secret in subject.document.leaks() {
         if report.is_full() {
             break;
         }

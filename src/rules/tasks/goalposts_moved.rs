@@ -35,7 +35,7 @@ fn check(change: &QueueChange, report: &mut Report) {
         let (what, key) = match old.check {
             Some(check)
                 if completion::vague(&check.value).is_none()
-                    && completion::trivial(&check.value).is_none()
+                    && completion::flaw(&check.value).is_none()
                     && !keeps_every_step(&check.value, task) =>
             {
                 (format!("rewrote its `{}`", check.key), check.key.as_str())

@@ -1,4 +1,4 @@
-use crate::detect::shell::{Trivial, trivial_script};
+use crate::detect::shell::{Flaw, flaw_of_script};
 use crate::rules::prelude::*;
 use crate::syntax::shell;
 
@@ -48,12 +48,12 @@ fn check(subject: &Subject, report: &mut Report) {
             .at(error.span, format!("the script does not parse: {}", error.message))
             .help("Correct it. `bash -n init.sh` checks it without running it.")
             .identity("syntax");
-    } else if let Some(trivial) = trivial_script(subject.text()) {
+    } else if let Some(trivial) = flaw_of_script(subject.text()) {
         report
             .at(subject.top(), "the script succeeds whatever happens in it")
             .label(match trivial.evidence {
-                Trivial::ChecksNothing => "nothing in it can fail",
-                Trivial::HidesFailure => "it goes on after a failure",
+                Flaw::ChecksNothing => "nothing in it can fail",
+                _ => "it goes on after a failure",
             })
             .certainty(trivial.certainty)
             .help("Put `set -euo pipefail` at the top, and run a real check, such as the tests, without `|| true`.")

@@ -13,5 +13,7 @@ pub(super) mod reopened;
 pub(super) mod syntax;
 pub(super) mod unlogged;
 pub(super) mod unreviewed;
+pub(super) mod verify_masked;
 pub(super) mod verify_trivial;
+pub(super) mod verify_unclear;
 pub(super) mod verify_vague;

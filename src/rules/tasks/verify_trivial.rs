@@ -1,5 +1,5 @@
 use crate::detect::completion;
-use crate::detect::shell::Trivial;
+use crate::detect::shell::Flaw;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -18,27 +18,25 @@ pub(crate) static RULE: Rule = Rule {
     check: Check::Queue(check),
 };
 
-fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|_| queue.layout.fields_required) {
-        let Some((trivial, field)) = task.check.and_then(|field| Some((completion::trivial(&field.value)?, field)))
-        else {
-            continue;
-        };
-        let (label, help) = match trivial.evidence {
-            Trivial::ChecksNothing => (
+fn check(change @ QueueChange { subject, .. }: &QueueChange, report: &mut Report) {
+    for (task, verify) in change.promised_checks() {
+        let Some(flaw) = completion::flaw(verify) else { continue };
+        let (label, help) = match flaw.evidence {
+            Flaw::ChecksNothing => (
                 "this checks nothing",
                 "Give a command that fails until the task is done, such as the test that covers it.",
             ),
-            Trivial::HidesFailure => (
+            Flaw::DiscardsFailure => (
                 "the end of this hides a failure",
                 "Remove the last part, so that the command fails when the check does.",
             ),
+            Flaw::Masks(_) => continue,
         };
         report
-            .at(field.value.span, format!("the `verify` of {} cannot fail", QueueChange::name(subject.document, task)))
+            .at(verify.span, format!("the `verify` of {} cannot fail", QueueChange::name(subject.document, task)))
             .label(label)
             .help(help)
-            .certainty(trivial.certainty)
+            .certainty(flaw.certainty)
             .task(task.id.as_deref());
     }
 }

@@ -1,6 +1,6 @@
 use crate::detect::completion;
 use crate::detect::vagueness::Vague;
-use crate::model::queue::Status;
+use crate::diagnostic::Certainty;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     group: Group::Content,
     summary: "A stranger could not follow a task's `verify`.",
     why: "An agent with a vague check marks the task done on its own say-so. Concrete is a command, or a step with a \
-          named place and a result that can be seen. In doubt, the rule stays silent.",
+          named place and a result that can be seen. A doubt is `tasks-verify-unclear`.",
     fixes: Fixes::None,
     example: Example {
         path: "tasks.json",
@@ -17,19 +17,16 @@ pub(crate) static RULE: Rule = Rule {
         bad: r#""verify": "Make sure it works""#,
         good: r#""verify": "npm test -- resize""#,
     },
-    check: Check::Queue(check),
+    check: Check::Queue(|change, report| report_vague(change, report, Certainty::Certain)),
 };
 
-fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Report) {
-    for task in queue.tasks.iter().filter(|task| queue.layout.fields_required && task.status != Some(Status::Cancelled))
-    {
-        let Some((vague, verify)) = task.check.and_then(|field| Some((completion::vague(&field.value)?, &field.value)))
-        else {
-            continue;
-        };
+pub(super) fn report_vague(change @ QueueChange { subject, .. }: &QueueChange, report: &mut Report, wanted: Certainty) {
+    for (task, verify) in change.promised_checks() {
+        let Some(vague) = completion::vague(verify).filter(|vague| vague.certainty == wanted) else { continue };
         let fault = match vague.evidence {
             Vague::Empty => "is empty",
             Vague::NamesNothing => "names no command, place or visible result",
+            Vague::NoOutcome => "does not say what must be seen",
             Vague::WorkList => "lists work to do, not a way to check it",
         };
         report
@@ -39,7 +36,6 @@ fn check(QueueChange { subject, now: queue, .. }: &QueueChange, report: &mut Rep
                 "Give a command, such as \"npm test -- login\", or a step and its result, such as \"Open /login, \
                  submit a wrong password; the page shows 'Try again'\".",
             )
-            .certainty(vague.certainty)
             .task(task.id.as_deref());
     }
 }

@@ -17,12 +17,13 @@ use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::config::Policy;
 use crate::convention::{Class, archive_of};
-use crate::diagnostic::Skipped;
+use crate::diagnostic::{Severity, Skipped};
 use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
 use crate::model::Document;
 use crate::path::RepoPath;
 use crate::project::{File, Project};
+use crate::rules;
 use crate::source::Source;
 use gather::Gatherer;
 use reader::Reader;
@@ -114,9 +115,23 @@ fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) ->
     skipped.extend(named_in_vain(trees.workspace, request, &paths, &files, &skipped)?);
     engine::follow_renames(&mut files);
     drop(reader);
+    learn_secrets(&files, &policy);
     let memory = files.iter().map(|file| file.path.clone()).collect();
     let facts = Facts::new(trees, view.clone(), memory, policy.scanner(true).clone());
     Ok(Loaded { files, policy, skipped, facts })
+}
+
+/// Before any rule runs, so that a secret of one file is known in all.
+fn learn_secrets(files: &[File], policy: &Policy) {
+    let scanner = policy.scanner(true);
+    scanner.learn_from(&files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join("\n"));
+    let is_searched = |file: &&File| {
+        policy.allowance(&rules::SECRET, &file.path, None).is_none()
+            && policy.now.severity(&rules::SECRET, Some(&file.path)) != Severity::Off
+    };
+    for document in files.iter().filter(is_searched).filter_map(|file| file.now.as_ref()) {
+        scanner.leaked.learn(document.leaked_values());
+    }
 }
 
 fn untracked_paths(

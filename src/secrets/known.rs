@@ -1,0 +1,87 @@
+//! Finds a secret again where nothing around it says what it is.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+use super::secret::{Secret, hide};
+use crate::source::Span;
+
+/// A shorter value turns up by chance, and a longer one is recognised wherever it stands.
+const LENGTHS: std::ops::RangeInclusive<usize> = 7..=4096;
+/// For all values together. It bounds the time to build the searcher.
+const MOST_BYTES: usize = 256 * 1024;
+
+/// Every secret that this process has met, in any version of any file.
+pub(super) static EVER_FOUND: LazyLock<Known> = LazyLock::new(Known::default);
+
+/// The last step before text leaves the process. It catches what is no excerpt, such as a file's name.
+pub(crate) fn scrub(text: &str) -> Cow<'_, str> {
+    match EVER_FOUND.find(text).as_slice() {
+        [] => text.into(),
+        found => hide(text, Span::whole(text), found).into(),
+    }
+}
+
+/// The values of secrets.
+#[derive(Default)]
+pub(crate) struct Known(Mutex<Values>);
+
+#[derive(Default)]
+struct Values {
+    all: BTreeSet<String>,
+    bytes: usize,
+    /// Built when it is needed.
+    searcher: Option<Arc<AhoCorasick>>,
+}
+
+impl std::fmt::Debug for Known {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Known")
+    }
+}
+
+impl Known {
+    pub fn of<'a>(values: impl Iterator<Item = &'a str>) -> Self {
+        let known = Self::default();
+        known.learn(values);
+        known
+    }
+
+    fn values(&self) -> MutexGuard<'_, Values> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn learn<'a>(&self, new: impl Iterator<Item = &'a str>) {
+        // A project's own pattern may match a plain word, which is no secret elsewhere.
+        let is_word =
+            |value: &str| value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        let new: Vec<&str> = new.filter(|value| LENGTHS.contains(&value.len()) && !is_word(value)).collect();
+        let mut values = self.values();
+        for value in new {
+            if values.bytes < MOST_BYTES && !values.all.contains(value) {
+                values.all.insert(value.to_owned());
+                (values.bytes, values.searcher) = (values.bytes + value.len(), None);
+            }
+        }
+    }
+
+    fn searcher(&self) -> Option<Arc<AhoCorasick>> {
+        let mut values = self.values();
+        if values.searcher.is_none() && !values.all.is_empty() {
+            let mut builder = AhoCorasick::builder();
+            builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+            values.searcher = builder.build(&values.all).ok().map(Arc::new);
+        }
+        values.searcher.clone()
+    }
+
+    /// Every place in `text` that holds one of the values, in order.
+    pub fn find(&self, text: &str) -> Vec<Secret> {
+        let Some(searcher) = self.searcher() else { return Vec::new() };
+        let name = || "the same value is a secret elsewhere".into();
+        searcher.find_iter(text).map(|hit| Secret { span: hit.range().into(), name: name(), allowed: false }).collect()
+    }
+}

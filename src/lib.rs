@@ -19,6 +19,7 @@ mod history;
 mod mcp;
 mod model;
 mod output;
+mod parallel;
 mod path;
 mod profiles;
 mod project;

@@ -22,7 +22,9 @@ def severities(binary: Path, checks: list[labelled.Check]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binaries", type=Path, nargs="+")
-    parser.add_argument("--mirrors", type=Path, default=labelled.MIRRORS, help="holds OWNER+NAME/repo, or is cloned into")
+    parser.add_argument(
+        "--mirrors", type=Path, default=labelled.MIRRORS, help="holds OWNER+NAME/repo, or is cloned into"
+    )
     options = parser.parse_args()
     checks = labelled.read(labelled.HERE / "checks-held-out.tsv", options.mirrors)
     for binary in options.binaries:

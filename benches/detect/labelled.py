@@ -48,6 +48,8 @@ def texts_in(mirrors: Path, repo: str, revision: str) -> dict[str, str]:
 def read(path: Path, mirrors: Path) -> list[Check]:
     with path.open(newline="", encoding="utf-8") as file:
         return [
-            Check(row["repo"], texts_in(mirrors, row["repo"], f"{row['commit']}:{row['path']}")[row["sha1"]], row["label"])
+            Check(
+                row["repo"], texts_in(mirrors, row["repo"], f"{row['commit']}:{row['path']}")[row["sha1"]], row["label"]
+            )
             for row in csv.DictReader(file, delimiter="\t")
         ]

@@ -19,7 +19,9 @@ SEEDS = 5
 
 def output_of(command: list[str], home: Path) -> str:
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "CI": "true"}
-    return subprocess.run(command, cwd=home / "notes", env=environment, capture_output=True, text=True, check=False).stdout
+    return subprocess.run(
+        command, cwd=home / "notes", env=environment, capture_output=True, text=True, check=False
+    ).stdout
 
 
 def harness_lint(binary: Path, home: Path) -> list[str]:
@@ -52,7 +54,9 @@ def share_reported(scanner: Callable[[Path], list[str]], lines: list[templates.L
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    scanners: dict[str, Callable[[Path], list[str]]] = {"harness-lint": partial(harness_lint, parser.parse_args().binary.resolve())}
+    scanners: dict[str, Callable[[Path], list[str]]] = {
+        "harness-lint": partial(harness_lint, parser.parse_args().binary.resolve())
+    }
     for peer in (gitleaks, kingfisher):
         if shutil.which(peer.__name__):
             scanners[peer.__name__] = peer

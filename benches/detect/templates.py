@@ -29,7 +29,20 @@ ALPHABETS = {
     "L": string.ascii_letters,
     "U": string.ascii_uppercase + string.digits,
 }
-WORDS = ("acorn", "bison", "cobalt", "dynamo", "fjord", "glacier", "heron", "lotus", "meadow", "otter", "sierra", "willow")
+WORDS = (
+    "acorn",
+    "bison",
+    "cobalt",
+    "dynamo",
+    "fjord",
+    "glacier",
+    "heron",
+    "lotus",
+    "meadow",
+    "otter",
+    "sierra",
+    "willow",
+)
 CHOSEN_PASSWORDS = ("<Word>20<d2>!", "<Word>@<d4>", "<Word>#<Word><d1>", "<Word><Word><d2>", "<word>.<Word><d3>$")
 
 

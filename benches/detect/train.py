@@ -85,7 +85,9 @@ def print_thresholds(scored: list[tuple[Sample, float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mirrors", type=Path, default=labelled.MIRRORS, help="holds OWNER+NAME/repo, or is cloned into")
+    parser.add_argument(
+        "--mirrors", type=Path, default=labelled.MIRRORS, help="holds OWNER+NAME/repo, or is cloned into"
+    )
     checks = labelled.read(labelled.HERE / "checks.tsv", parser.parse_args().mirrors)
     samples = describe([check for check in checks if check.label != "borderline"])
     print_thresholds(cross_validate(samples))

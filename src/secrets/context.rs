@@ -29,8 +29,9 @@ pub(super) fn value_of(text: &str, mut found: Span, label: Label) -> Option<Span
     (!is_plural).then(|| tied(text, found, naming)).flatten().or_else(|| {
         let is_part_of_a_name =
             matches!(text.as_bytes()[found.end..], [b'_' | b'-' | b'(' | b'/', ..] | [b'.', b'a'..=b'z', ..]);
-        (naming.reaches_further() && !is_part_of_a_name)
+        (!is_part_of_a_name)
             .then(|| nearby::value(text, found, naming.qualified_label()))?
+            .filter(|_| naming.reaches_further())
     })
 }
 

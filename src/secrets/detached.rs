@@ -37,7 +37,8 @@ pub(super) fn value_elsewhere<'a>(after: &'a str, before: &str) -> Option<&'a st
 pub(super) fn in_column(text: &str, found: Span, label: Label) -> Vec<Span> {
     const LONGEST_HEADING: usize = 24;
     let after = &text[found.end..text.floor_char_boundary(found.end + 200)];
-    let Some(cell_end) = after.bytes().take(LONGEST_HEADING).position(|byte| byte == b'|') else { return Vec::new() };
+    let cell_end = after.bytes().take(LONGEST_HEADING).take_while(|byte| *byte != b'\n').position(|byte| byte == b'|');
+    let Some(cell_end) = cell_end else { return Vec::new() };
     let before = &text[text.ceil_char_boundary(found.start.saturating_sub(200))..found.start];
     let (row, rest_of_cell) = (before.rsplit('\n').next().unwrap_or(before), &after[..cell_end]);
     let mut rows = lines_in(text, Span::new(found.end + line_end(after, 0), text.len()))
@@ -49,11 +50,7 @@ pub(super) fn in_column(text: &str, found: Span, label: Label) -> Vec<Span> {
         .next()
         .unwrap_or_default()
         .contains(|letter: char| letter.is_ascii_alphabetic());
-    if !heads_it
-        || rest_of_cell.contains('\n')
-        || !after.contains('\n')
-        || !rows.next().is_some_and(|rule| rule.contains("--"))
-    {
+    if !heads_it || !after.contains('\n') || !rows.next().is_some_and(|rule| rule.contains("--")) {
         return Vec::new();
     }
     let is_bare = !row.ends_with(|letter: char| letter.is_ascii_alphanumeric());

@@ -3,12 +3,14 @@
 //! One pass looks for fixed strings, such as a vendor's prefix or the word "password".
 //! Only the text around such a trigger is examined.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::label::{self, Label};
 use super::literals::Literals;
 use super::vendors::VENDORS;
-use super::{context, cookie, detached, nearby, private_key, public, transport, vendor_match};
+use super::{context, cookie, detached, nearby, private_key, public, transport, unlisted, vendor_match};
+use crate::parallel::{WORTH_A_THREAD, both};
 use crate::source::Span;
 
 const PASSWORD: &str = "password";
@@ -35,7 +37,7 @@ enum Trigger {
 }
 
 static TRIGGERS: LazyLock<Vec<(&str, Trigger)>> = LazyLock::new(|| {
-    let groups: [(&[&str], Trigger); 12] = [
+    let groups: [(&[&str], Trigger); 13] = [
         (&["-----BEGIN "], Trigger::Other("private key", private_key::armoured)),
         (&["://"], Trigger::Other("password in a URL", transport::url_password)),
         (&["bearer "], Trigger::Other("bearer token", transport::bearer_token)),
@@ -44,7 +46,8 @@ static TRIGGERS: LazyLock<Vec<(&str, Trigger)>> = LazyLock::new(|| {
         (&["basic "], Trigger::Other("HTTP Basic credential", transport::basic_credentials)),
         (&[" -u", " --user", " -p", " -a", " -w"], Trigger::Other(PASSWORD, transport::command_flag)),
         (&[" / "], Trigger::Other(PASSWORD, nearby::after_account)),
-        (vendor_match::UNLISTED_MARKS, Trigger::Other(TOKEN, vendor_match::unlisted)),
+        (unlisted::MARKS, Trigger::Other(TOKEN, unlisted::marked)),
+        (&["_"], Trigger::Other(TOKEN, unlisted::unmarked)),
         (cookie::SESSIONS, Trigger::Other(COOKIE, cookie::session)),
         (cookie::LISTS, Trigger::Cookies),
         (&["\\_"], Trigger::Escape),
@@ -61,9 +64,19 @@ static SEARCHER: LazyLock<Literals> = LazyLock::new(|| Literals::new(TRIGGERS.it
 
 /// In no order, and perhaps overlapping.
 pub(super) fn find(text: &str) -> Vec<Found> {
+    if text.len() < WORTH_A_THREAD {
+        return find_from(text, 0..text.len());
+    }
+    let middle = text.len() / 2;
+    let (first, second) = both(|| find_from(text, 0..middle), || find_from(text, middle..text.len()));
+    first.into_iter().chain(second).collect()
+}
+
+/// What the triggers that start in `range` lead to.
+fn find_from(text: &str, range: Range<usize>) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     let (mut covered, mut streak, mut unescaped_until) = (Span::default(), (0, 0), 0);
-    SEARCHER.find(text, |at, rank| {
+    SEARCHER.find(text, range, |at, rank| {
         if at.start > covered.start + 16 && at.end + 16 < covered.end {
             return;
         }

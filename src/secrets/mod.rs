@@ -18,6 +18,7 @@ mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transport;
+mod unlisted;
 mod vendor_match;
 mod vendors;
 

@@ -50,7 +50,8 @@ impl Naming<'_> {
 
     /// Whether the label also speaks of a value elsewhere in its clause, and is not just the end of a word.
     pub fn reaches_further(&self) -> bool {
-        let is_whole = self.is_bare || self.before.ends_with(['_', '-']) || self.follows(KEY_QUALIFIERS);
+        let ends_a_name = self.before.ends_with(['_', '-']) && self.label != Label::Key;
+        let is_whole = self.is_bare || ends_a_name || self.follows(KEY_QUALIFIERS);
         (is_whole || self.label == Label::Password) && !self.is_harmless()
     }
 

@@ -8,6 +8,8 @@ use crate::source::{Span, is_unspaced};
 
 /// How far a clause is read on either side of the label.
 const REACH: usize = 160;
+const SHORTEST_PASSWORD: usize = 8;
+const SHORTEST_TOKEN: usize = 20;
 /// After one of these words, a generated value names something and opens nothing.
 const IDS: &[&str] = &[
     "id", "ids", "uid", "uuid", "guid", "commit", "commits", "hash", "sha", "sha1", "sha256", "md5", "digest",
@@ -113,7 +115,7 @@ impl Word<'_> {
         let is_joined =
             label != Label::Key && self.is_after && (1..=2).contains(&self.distance) && self.follows.len() <= 4;
         let is_commit = shape::is_hex(value) && value.len() == 40 && !is_joined;
-        let is_generated = value.len() >= 20
+        let is_generated = value.len() >= SHORTEST_TOKEN
             && value.trim_end_matches('=').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/".contains(&byte))
             && shape::is_token(value)
             && !(shape::is_words(value) || shape::is_uuid(value) || has_prefix || is_commit || self.follows_an_id());
@@ -122,16 +124,26 @@ impl Word<'_> {
     }
 }
 
+/// Nearly every line fails this, which costs far less than cutting it into words.
+fn may_have_value(bytes: &[u8], found: Span, label: Label) -> bool {
+    let before = &bytes[found.start.saturating_sub(REACH)..found.start];
+    let after = &bytes[found.end..bytes.len().min(found.end + 2 * REACH)];
+    let before = &before[memchr::memrchr(b'\n', before).unwrap_or(0)..];
+    let shortest = if matches!(label, Label::Token | Label::Key) { SHORTEST_TOKEN } else { SHORTEST_PASSWORD };
+    let words = [before, &after[..memchr::memchr(b'\n', after).unwrap_or(after.len())]]
+        .into_iter()
+        .flat_map(|side| side.split(|byte| *byte == b' '));
+    words.clone().any(|word| {
+        word.len() >= shortest && word[1..].iter().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+    })
+}
+
 /// The nearest value in the clause of the label at `found`.
 pub(super) fn value(text: &str, found: Span, label: Label) -> Option<Span> {
-    let (before, after) = clause(text, found);
-    // Nearly every clause fails this, which costs less than cutting it into words.
-    let has_long_word = |side: &str| {
-        side.split(is_break).any(|word| word.len() >= 8 && word.bytes().skip(1).any(|byte| !byte.is_ascii_lowercase()))
-    };
-    if !has_long_word(before) && !has_long_word(after) {
+    if !may_have_value(text.as_bytes(), found, label) {
         return None;
     }
+    let (before, after) = clause(text, found);
     let (before, after) = (words(before), words(after));
     let later = (0..after.len()).map(|at| Word {
         text: after[at],
@@ -147,7 +159,7 @@ pub(super) fn value(text: &str, found: Span, label: Label) -> Option<Span> {
         follows: before[..at].last().unwrap_or(&""),
         has_address_between: false,
     });
-    later.chain(earlier).filter(|word| word.text.len() >= 8).find_map(|word| {
+    later.chain(earlier).filter(|word| word.text.len() >= SHORTEST_PASSWORD).find_map(|word| {
         let value = bare(word.text);
         let span = Span::of(value, text);
         let is_cut_short_or_called = ["…", "...", "("].iter().any(|mark| text[span.end..].starts_with(mark));

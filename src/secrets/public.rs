@@ -10,9 +10,11 @@ const PREFIXES: &[&str] = &[
 ];
 
 pub(super) fn is_public(text: &str, span: Span) -> bool {
-    let value = &text[span];
+    // What is found may be only the end of a longer prefix.
+    let head = text[..span.start].bytes().rev().take(8).take_while(|byte| byte.is_ascii_lowercase() || *byte == b'_');
+    let (value, word) = (&text[span], &text[span.start - head.count()..span.end]);
     let is_blockchain_address = value.starts_with("0x") && value.len() == 42;
-    (value.len() >= 16 && PREFIXES.iter().any(|prefix| value.starts_with(prefix)))
+    (value.len() >= 16 && PREFIXES.iter().any(|prefix| value.starts_with(prefix) || word.starts_with(prefix)))
         || is_blockchain_address
         || is_public_jwt(value)
         || is_firebase_web_key(text, span)

@@ -17,11 +17,13 @@ pub(super) fn is_filler(value: &str) -> bool {
     let commonest = counts.iter().max().copied().unwrap_or(0);
     let distinct = counts.iter().filter(|count| **count > 0).count();
     let ascending = |run: &[u8]| run.windows(2).all(|pair| pair[1] == pair[0].wrapping_add(1));
+    let counts_in_pairs = |run: &[u8]| run.windows(3).all(|three| three[2] == three[0].wrapping_add(1));
     STAND_INS.iter().any(|mark| lower.contains(mark))
         || ["fake", "FAKE", "Fake", "mock", "MOCK"].iter().any(|mark| value.contains(mark))
         || commonest * 2 > bytes.len()
         || (bytes.len() >= 16 && distinct <= 6)
         || bytes.windows(8).any(ascending)
+        || bytes.windows(12).any(counts_in_pairs)
         || lower.contains("abc123")
         || lower.contains("a1b2c3d4")
 }

@@ -179,6 +179,8 @@ fn look_alikes_are_silent() {
         "login redirects to *-4821a-acme.vercel.app",
         "the password is only kept here when used",
         "password: OrchidTest2026!",
+        "the page has pk_live_51{sha}",
+        "SECRET=c3d4e5f6g7h8i9j0k1l2m3n4",
         "Cookie: _ga=GA1.2.{sha}",
     ] {
         assert_eq!(found(&text.replace("{sha}", &sha)), [""; 0], "{text}");
@@ -223,7 +225,12 @@ fn a_value_is_masked_whole() {
 fn a_token_is_matched_whole_even_if_escaped_lengthened_or_unlisted() {
     let mut runner = TestRunner::deterministic();
     let longer = format!("gsk_{}-{}", noise(&mut runner, 70), noise(&mut runner, 12));
-    for value in [token().replace('_', "\\_"), longer, format!("acme_sk_{}", noise(&mut runner, 30))] {
+    for value in [
+        token().replace('_', "\\_"),
+        longer,
+        format!("acme_sk_{}", noise(&mut runner, 30)),
+        format!("zq_{}", noise(&mut runner, 40)),
+    ] {
         assert_eq!(found(&format!("snake\\_case:{value}.Next step")), [&value]);
     }
 }

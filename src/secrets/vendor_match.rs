@@ -37,12 +37,12 @@ fn is_token_byte(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_-+/.=~$!%@:".contains(byte)
 }
 
-fn trailing_run(bytes: &[u8], limit: usize, keep: impl Fn(&u8) -> bool) -> usize {
+pub(super) fn trailing_run(bytes: &[u8], limit: usize, keep: impl Fn(&u8) -> bool) -> usize {
     bytes.iter().rev().take(limit).take_while(|byte| keep(byte)).count()
 }
 
 /// Whether a credential can start at `start`: not inside a word or a base64 blob.
-fn starts_cleanly(text: &str, start: usize) -> bool {
+pub(super) fn starts_cleanly(text: &str, start: usize) -> bool {
     let before = &text.as_bytes()[..start];
     match before {
         [.., b'\\', b'n' | b't' | b'r'] | [.., b'/', b'b', b'o', b't'] => true,
@@ -69,15 +69,15 @@ fn is_worth_matching(text: &str, vendor: &Vendor, anchor: Span) -> bool {
             body.len() >= SHORTEST && (body.len() == 48 || !shape::is_words(body))
         };
     }
-    let is_head_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_+/".contains(byte);
-    let start = anchor.start - trailing_run(&bytes[..anchor.start], LONGEST_HEAD, is_head_byte);
     // The shorter the anchor, the longer the head that must vouch for it.
     let shortest_head = if anchor.len() == 1 { 15 } else { 1 };
+    let is_head_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_+/".contains(byte);
+    let start = anchor.start - trailing_run(&bytes[..anchor.start], LONGEST_HEAD, is_head_byte);
     anchor.start - start >= shortest_head && tail() - start >= 30 && !shape::is_words(&text[start..tail()])
 }
 
 /// Where the token that reaches at least to `end` ends. A plain word after it is not part of it.
-fn whole_token(text: &str, mut end: usize) -> usize {
+pub(super) fn whole_token(text: &str, mut end: usize) -> usize {
     let bytes = text.as_bytes();
     loop {
         end += bytes[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
@@ -123,25 +123,3 @@ pub(super) fn confirm(text: &str, row: usize, anchor: Span) -> Option<Span> {
     end -= trailing_run(&bytes[..end], emphasis, |byte| *byte == b'_');
     Some(Span::new(start, end))
 }
-
-/// A key of a vendor that the table lacks: a short prefix that says "key", and a long generated rest.
-pub(super) fn unlisted(text: &str, mark: Span) -> Option<Span> {
-    let bytes = text.as_bytes();
-    let prefix = trailing_run(&bytes[..mark.start], 24, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    let rest =
-        bytes[mark.end..].iter().take(LONGEST).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
-    let (start, rest) = (mark.start - prefix, &text[mark.end..mark.end + rest.count()]);
-    let is_mixed = || rest.contains(char::is_uppercase) && rest.contains(char::is_lowercase);
-    // A file is often named after what it holds, and a hash of that.
-    let is_key = rest.len() >= 24
-        && (prefix > 0) == text[mark].starts_with(['_', '-'])
-        && !text[mark].contains(char::is_uppercase)
-        && (is_mixed() || ["sk", "live"].iter().any(|word| text[mark].contains(word)))
-        && starts_cleanly(text, start)
-        && shape::is_token(rest)
-        && rest.split(['_', '-']).any(|part| part.len() >= 16 && shape::is_random(part));
-    is_key.then(|| Span::new(start, whole_token(text, mark.end + rest.trim_end_matches(['_', '-']).len())))
-}
-
-pub(super) const UNLISTED_MARKS: &[&str] =
-    &["sk_", "sk-", "_sk_", "_live_", "_api_", "_key_", "_pat_", "_secret_", "_token_", "-api-", "-key-"];

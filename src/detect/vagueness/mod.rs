@@ -50,6 +50,8 @@ enum Ruling {
 fn rule(reading: &Reading, evidence: &[Evidence]) -> Ruling {
     let size = reading.words.len() + reading.text.matches(crate::source::is_unspaced).count() / 2;
     let names_only_a_place = evidence.iter().all(|it| matches!(it, Evidence::File | Evidence::Identifier));
+    let shows_a_result =
+        evidence.len() > 1 && evidence.iter().any(|it| matches!(it, Evidence::VisibleResult | Evidence::Command));
     let is_unstated = reading.leaves_result_unstated();
     match evidence {
         [] if reading.text.is_empty() => Ruling::Final(Some(Detection::certain(Vague::Empty))),
@@ -63,7 +65,7 @@ fn rule(reading: &Reading, evidence: &[Evidence]) -> Ruling {
         _ if names_only_a_place && is_unstated && size <= ONE_REMARK => {
             Ruling::Final(Some(Detection::likely(Vague::NoOutcome)))
         }
-        _ if size <= FEW_WORDS && !is_unstated => Ruling::Final(None),
+        _ if !is_unstated && (size <= FEW_WORDS || (size <= ONE_REMARK && shows_a_result)) => Ruling::Final(None),
         _ => Ruling::Suspect(Detection::likely(Vague::NoOutcome)),
     }
 }

@@ -48,7 +48,7 @@ runs:
 
     - id: cache
       if: steps.release.outputs.found != 'true'
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/harness-lint/bin
         key: harness-lint-${{ runner.os }}-${{ runner.arch }}-${{ steps.release.outputs.source }}
@@ -59,6 +59,13 @@ runs:
         # From here, the checked repository's own toolchain file and cargo settings do not apply.
         cd "$GITHUB_ACTION_PATH"
         cargo install --locked --force --path . --root "$RUNNER_TEMP/harness-lint"
+
+    # Saved here, since the cache's own last step is skipped when the check fails.
+    - if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/harness-lint/bin
+        key: ${{ steps.cache.outputs.cache-primary-key }}
 
     - id: check
       shell: bash

@@ -79,6 +79,7 @@ pub(crate) enum Action {
         file: String,
     },
     InstalledGitHooks {
+        names: Vec<&'static str>,
         folder: String,
     },
     /// The user's own hook now has another name, and ours runs it.
@@ -93,6 +94,11 @@ pub(crate) enum Action {
     },
     /// Nothing was installed, since the manager would overwrite our hooks or we its own.
     LeftHooksTo(HookManager),
+    /// Nothing was installed, since the folder is not this clone's alone.
+    LeftSharedHooks {
+        folder: String,
+        sharing: Sharing,
+    },
     RegisteredMergeDriver,
     RemovedMergeDriver,
 }
@@ -102,4 +108,14 @@ pub(crate) enum HookManager {
     Husky,
     Lefthook,
     PreCommit,
+    /// It has a pre-push hook too.
+    PreCommitWithPush,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sharing {
+    /// Git tracks a file in it.
+    Tracked,
+    /// The global or the system's config names it.
+    Global,
 }

@@ -16,6 +16,7 @@ mod error;
 #[doc(hidden)]
 pub mod fuzzing;
 mod history;
+mod lsp;
 mod mcp;
 mod model;
 mod output;

@@ -25,6 +25,7 @@ pub(crate) fn seeded(cases: u32) -> Cases {
 pub(crate) fn assert_generated(path: &str, expected: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE").is_some() {
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(&file, expected).unwrap();
     }
     assert!(std::fs::read_to_string(file).unwrap() == expected, "{path} is out of date; run `UPDATE=1 cargo test`");

@@ -13,7 +13,7 @@ sha256() {
 
 build_instead() {
   echo "Building harness-lint from source: $1."
-  source=$(find Cargo.toml Cargo.lock src hooks prompts -type f | LC_ALL=C sort | xargs cat | sha256)
+  source=$(find Cargo.toml Cargo.lock build.rs conventions src hooks prompts -type f | LC_ALL=C sort | xargs cat | sha256)
   printf 'found=false\nsource=%s\n' "$source" >>"$GITHUB_OUTPUT"
   exit 0
 }

@@ -113,6 +113,12 @@ pub(super) enum Command {
     Prompt { name: Prompt },
     /// Serve the bridge tools over MCP, on stdio
     Mcp,
+    /// Serve findings and fixes to an editor, as a language server on stdio
+    Server {
+        /// Some editors pass this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
     /// What an installed git hook or agent hook runs

@@ -120,6 +120,7 @@ fn dispatch(cli: Cli) -> Result<Verdict> {
         Command::MergeDriver(files) => return merge_driver::run(&files),
         Command::GithubAction => return action::run(),
         Command::Mcp => return crate::mcp::serve().map(|()| Verdict::Pass),
+        Command::Server { .. } => return crate::lsp::serve().map(|()| Verdict::Pass),
         Command::Status { format } => {
             let workspace = Workspace::here()?;
             let has_hooks = |agent: &_| Owner::Project(&workspace).has_hooks(agent) || Owner::User.has_hooks(agent);

@@ -8,7 +8,7 @@ use crate::path::RepoPath;
 use crate::workflow::bridge::{self, Existing, Uncommitted, Update};
 use crate::workflow::prompts::Prompt;
 use crate::workflow::scaffold::Extent;
-use crate::workflow::{git_hooks, instructions, place, scaffold, vault};
+use crate::workflow::{git_hooks, instructions, place, program, scaffold, vault};
 use crate::workspace::{Transaction, Workspace};
 use crate::{output, profiles};
 
@@ -30,7 +30,7 @@ pub(super) fn install(workspace: &Workspace, Install { targets, mcp }: Install) 
         actions.extend(mcp.then(|| targets.owner(workspace).register_server(agent)).transpose()?);
     }
     let warning = "Hooks look for `harness-lint` on PATH, and it is not there now. Add it before you commit.\n";
-    Ok(output::actions(&actions) + if git_hooks::is_on_path() { "" } else { warning })
+    Ok(output::actions(&actions) + if program::on_path().is_some() { "" } else { warning })
 }
 
 pub(super) fn uninstall(workspace: &Workspace, Uninstall { targets, bridge, force }: Uninstall) -> Result<String> {

@@ -1,6 +1,6 @@
 //! What operations did, a line each.
 
-use crate::action::{Action, HookManager};
+use crate::action::{Action, HookManager, Sharing};
 use crate::error::{Error, Result};
 use crate::secrets::Masked;
 use crate::source::{count, printable};
@@ -35,6 +35,23 @@ const PRE_COMMIT: &str = "pre-commit owns this repository's hooks. Add this unde
         always_run: true
         pass_filenames: false
         stages: [pre-commit, pre-merge-commit]
+";
+const PRE_COMMIT_PUSH: &str = "      - id: harness-lint-push
+        name: harness-lint
+        entry: harness-lint hook pre-push
+        language: system
+        always_run: true
+        pass_filenames: false
+        stages: [pre-push]
+";
+/// Others run these hooks too, perhaps without the program.
+const SHARED_LINES: &str = "Add these lines to its hooks, near the top:
+
+  pre-commit        if command -v harness-lint >/dev/null; then harness-lint hook pre-commit || exit; fi
+  pre-merge-commit  if command -v harness-lint >/dev/null; then harness-lint hook pre-merge-commit || exit; fi
+  pre-push          if command -v harness-lint >/dev/null; then harness-lint hook pre-push \"$@\" || exit; fi
+
+The last reads the refs from stdin, so a pre-push hook that needs them too must keep a copy.
 ";
 
 pub(crate) fn actions(actions: &[Action]) -> String {
@@ -116,9 +133,20 @@ fn line(action: &Action) -> String {
             format!("The MCP server is registered in {}.{}", printable(file), more(*approval))
         }
         Action::RemovedServer { file } => format!("Removed the MCP server from {}.", printable(file)),
-        Action::InstalledGitHooks { folder } => {
-            format!("Installed the pre-commit, pre-merge-commit and pre-push hooks in {}.", printable(folder))
+        Action::InstalledGitHooks { names, folder } => match &names[..] {
+            [others @ .., last] if !others.is_empty() => {
+                format!("Installed the {} and {last} hooks in {}.", others.join(", "), printable(folder))
+            }
+            _ => format!("Installed the {} hook in {}.", names.concat(), printable(folder)),
+        },
+        Action::LeftSharedHooks { folder, sharing } => {
+            let why = match sharing {
+                Sharing::Tracked => "is tracked by git",
+                Sharing::Global => "is named by your global git config",
+            };
+            format!("The hooks folder {} {why}, so it was left alone. {SHARED_LINES}", printable(folder))
         }
+        Action::LeftHooksTo(HookManager::PreCommitWithPush) => format!("{PRE_COMMIT}{PRE_COMMIT_PUSH}"),
         Action::MovedGitHook { name, new_name, may_use_its_name } => {
             let warning = "\nIf it decides what to do from its own file name, check that it still works.";
             let warning = if *may_use_its_name { warning } else { "" };

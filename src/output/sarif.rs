@@ -1,3 +1,4 @@
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::diagnostic::Severity;
@@ -14,28 +15,29 @@ fn level(severity: Severity) -> &'static str {
 fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.why},
-        "help": {"text": format!("{} {}", rule.summary, rule.why), "markdown": super::reference::explain(rule)},
+        "shortDescription": {"text": literal(rule.summary)},
+        "fullDescription": {"text": literal(rule.why)},
+        "help": {
+            "text": literal(&format!("{} {}", rule.summary, rule.why)),
+            "markdown": literal(&super::reference::explain(rule)),
+        },
         "defaultConfiguration": {"level": level(rule.severity), "enabled": rule.severity != Severity::Off},
     })
 }
 
 fn uri(path: &str) -> String {
-    path.bytes()
-        .map(|byte| {
-            if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        })
-        .collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+/// Single braces would mark a placeholder.
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 /// Square brackets would make a link of file text.
 fn plain(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+    literal(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
 }
 
 fn result(finding: &Finding) -> Value {
@@ -45,7 +47,7 @@ fn result(finding: &Finding) -> Value {
         "level": level(finding.severity),
         "message": {"text": plain(&format!("{}. {}", finding.message, finding.help))},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(finding.path.as_str())},
+            "artifactLocation": {"uri": uri(&crate::secrets::scrub(finding.path.as_str()))},
             "region": {
                 "startLine": start.line,
                 "startColumn": start.column,
@@ -77,10 +79,15 @@ pub(crate) fn render(outcome: &Outcome) -> String {
             "results": outcome.findings.iter().take(MOST_RESULTS).map(result).collect::<Vec<_>>(),
         }],
     });
-    format!("{log}\n")
+    super::json::escaped(&log.to_string()) + "\n"
 }
 
 #[test]
 fn a_path_is_percent_encoded() {
     assert_eq!(uri("é b/a#.md"), "%C3%A9%20b/a%23.md");
+}
+
+#[test]
+fn file_text_is_no_placeholder_and_no_link() {
+    assert_eq!(plain("{0} [a](1)"), r"{{0}} \[a\](1)");
 }

@@ -39,6 +39,7 @@ pub(super) fn unmarked(text: &str, joint: Span) -> Option<Span> {
     let prefix = trailing_run(&bytes[..joint.start], 16, |byte| {
         byte.is_ascii_lowercase() || byte.is_ascii_digit() || *byte == b'_'
     });
+    let prefix = text[joint.start - prefix..joint.start].trim_start_matches('_').len();
     let key = Span::new(joint.start - prefix, whole_token(text, joint.end));
     let (name, rest) = (&text[key.start..joint.start], &text[joint.end..key.end]);
     let stands_alone = !text[..key.start].ends_with(['/', '-', '+', '.']) && !text[key.end..].starts_with(['/', '+']);

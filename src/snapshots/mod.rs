@@ -7,12 +7,14 @@ mod recorder;
 mod review;
 mod sessions;
 mod store;
+mod unsaved;
 mod versions;
 
 pub(crate) use layer::Layer;
 pub(crate) use review::Observed;
 pub(crate) use sessions::{Activity, SessionId};
 pub(crate) use store::Store;
+pub(crate) use unsaved::check_unsaved;
 pub(crate) use versions::Snapshot;
 
 pub(crate) fn is_in_ci() -> bool {

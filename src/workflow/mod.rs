@@ -16,6 +16,7 @@ mod log_archive;
 mod mending;
 pub(crate) mod place;
 mod precheck;
+pub(crate) mod program;
 pub(crate) mod prompts;
 pub(crate) mod repair;
 pub(crate) mod restore;

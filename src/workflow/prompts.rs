@@ -6,12 +6,16 @@ pub(crate) enum Prompt {
     Init,
     /// Standing rules for keeping the bridge current
     Maintainer,
+    /// Save the state of the work in the bridge
+    Checkpoint,
     /// The last pass before handing off
     Producer,
     /// Take over from a bridge
     Consumer,
     /// Rebuild a bridge from a transcript
     Recover,
+    /// Bring back what a memory file lost
+    Restore,
     /// Remove the bridge from a project
     Uninstall,
     /// Standing rules for the handoff and its logs
@@ -20,6 +24,8 @@ pub(crate) enum Prompt {
     Tasks,
     /// Resolve the linter's findings
     Resolve,
+    /// How to treat memory files of any kind
+    Skill,
     /// Set up a wiki vault
     VaultInit,
     /// Standing rules for a wiki vault
@@ -31,6 +37,9 @@ impl Prompt {
         match self {
             Self::Init => include_str!("../../prompts/init.md"),
             Self::Maintainer => include_str!("../../prompts/maintainer.md"),
+            Self::Checkpoint => include_str!("../../prompts/checkpoint.md"),
+            Self::Restore => include_str!("../../prompts/restore.md"),
+            Self::Skill => include_str!("../../prompts/skill.md"),
             Self::Producer => include_str!("../../prompts/producer.md"),
             Self::Consumer => include_str!("../../prompts/consumer.md"),
             Self::Recover => include_str!("../../prompts/recover.md"),

@@ -30,7 +30,8 @@ pub(crate) fn plan(
     let mut all = Repairs::default();
     let request = &Request { remembered: request.named.clone(), ..request.clone() };
     for layer in layers.iter().map(Some).chain([None]) {
-        let so_far: Overlay = all.files.iter().map(|it| (it.path.clone(), Some(it.after.source.clone()))).collect();
+        let mut so_far = if let Tree::Overlay(unsaved) = &view.now { Overlay::clone(unsaved) } else { Overlay::new() };
+        so_far.extend(all.files.iter().map(|it| (it.path.clone(), Some(it.after.source.clone()))));
         let now = if so_far.is_empty() { Tree::Disk } else { Tree::Overlay(Arc::new(so_far)) };
         let loaded = match layer {
             Some(layer) => layer.load(workspace, now, request)?,

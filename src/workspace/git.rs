@@ -30,7 +30,12 @@ pub(crate) struct Commit {
 impl Git {
     /// `None` outside a repository.
     pub fn discover(start: &Path) -> Result<Option<Self>> {
-        if std::env::var_os("GIT_DIR").is_none() && !start.ancestors().any(|folder| folder.join(".git").exists()) {
+        // Sandboxes leave an empty `.git` behind. A damaged repository must still be an error.
+        let has_git = |folder: &Path| {
+            let git = folder.join(".git");
+            git.is_file() || git.join("HEAD").exists() || git.join("objects").exists()
+        };
+        if std::env::var_os("GIT_DIR").is_none() && !start.ancestors().any(has_git) {
             return Ok(None);
         }
         let mut repo = gix::discover_with_environment_overrides(start).context(|| "cannot open the git repository")?;

@@ -67,8 +67,9 @@ impl Workspace {
 
     /// The same, as a word of a command.
     pub fn as_argument(&self, path: &RepoPath) -> String {
-        let file =
-            if self.is_agents_memory { self.full_path(path).display().to_string() } else { self.seen_from_here(path) };
+        // Every shell on Windows takes forward slashes, but they disagree on backslashes.
+        let absolute = || self.full_path(path).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        let file = if self.is_agents_memory { absolute() } else { self.seen_from_here(path) };
         shell_word(&if file.starts_with('-') { format!("./{file}") } else { file })
     }
 

@@ -5,13 +5,17 @@ use std::fs;
 use std::io::{self, Write as _};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use super::root::Workspace;
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::source::Source;
+
+/// For a file that is in use.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// The right to edit a workspace, which one run has at a time. Nothing in the working tree is written without it.
 pub(crate) struct Transaction<'a> {
@@ -64,17 +68,34 @@ impl<'a> Draft<'a> {
         Ok(Self { file, target, before })
     }
 
-    fn publish(self) -> io::Result<()> {
-        let published = match self.before {
-            None => self.file.persist_noclobber(&self.target),
-            // The last step before the rename, so that an agent's write has the least time to slip in between.
-            Some(before) if Source::decode(fs::read(&self.target)?) != *before => {
-                return Err(io::Error::other("it changed after it was read"));
+    fn publish(mut self) -> io::Result<()> {
+        let deadline = Instant::now() + LONGEST_WAIT;
+        loop {
+            let published = match self.before {
+                None => self.file.persist_noclobber(&self.target),
+                // The last step before the rename, so that an agent's write has the least time to slip in between.
+                Some(before) => match fs::read(&self.target).map(Source::decode) {
+                    Ok(now) if now == *before => self.file.persist(&self.target),
+                    Ok(_) => return Err(io::Error::other("it changed after it was read")),
+                    Err(error) => Err(PersistError { error, file: self.file }),
+                },
+            };
+            match published {
+                Ok(_) => return Ok(()),
+                Err(PersistError { error, .. }) if !is_in_use(&error) => return Err(error),
+                Err(_) if Instant::now() > deadline => return Err(io::Error::other("another program holds it open")),
+                Err(PersistError { file, .. }) => self.file = file,
             }
-            Some(_) => self.file.persist(&self.target),
-        };
-        published.map(drop).map_err(|error| error.error)
+            std::thread::sleep(Duration::from_millis(25));
+        }
     }
+}
+
+/// Windows refuses to replace a file that another program has open, as a virus scanner or an indexer briefly has.
+fn is_in_use(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 #[cfg(unix)]
@@ -166,6 +187,24 @@ mod tests {
         ];
         assert!(workspace.begin().unwrap().write_all(&writes).is_err());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_file_that_is_held_open_is_waited_for_and_else_left_whole() {
+        use std::os::windows::fs::OpenOptionsExt;
+        const SHARE_READ: u32 = 1;
+        let folder = tempfile::tempdir().unwrap();
+        let (path, old) = (folder.path().join("progress.md"), "old".into());
+        fs::write(&path, "old").unwrap();
+        let held = fs::File::options().read(true).share_mode(SHARE_READ).open(&path).unwrap();
+        assert!(write_file(&path, Some(&old), b"new").unwrap_err().to_string().contains("holds it open"));
+        std::thread::spawn(move || (std::thread::sleep(Duration::from_millis(100)), drop(held)));
+        write_file(&path, Some(&old), b"new").unwrap();
+        assert_eq!(
+            (fs::read_to_string(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
+            ("new".into(), 1)
+        );
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod audit;
 mod check;
 mod conventions;
 mod discovery;
+mod editor;
 mod fix;
 mod git_views;
 mod guard;

@@ -109,6 +109,9 @@ impl Scratch {
             .env("HOME", self.home.path())
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_EDITOR", "true");
+        // Windows has other names for the home folder, and its programs need to know where the system is.
+        command.envs(["USERPROFILE", "LOCALAPPDATA"].map(|name| (name, self.home.path())));
+        command.envs(["SystemRoot", "TEMP", "PATHEXT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
         }

@@ -13,6 +13,15 @@ NODE_MODULES = Path(os.environ["NODE_MODULES"])
 OLD_ENTRY = "## 2026-05-19 Measurements\n\n- Album pages take 4 s on a phone, nearly all of it images\n"
 
 
+# Builds from source share their dependencies, and are not optimised, to save minutes.
+QUICK_BUILD = {
+    "CARGO_TARGET_DIR": str(PROJECT / "target/e2e"),
+    "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
+    "CARGO_PROFILE_RELEASE_LTO": "off",
+    "RUSTFLAGS": "-C opt-level=0",
+}
+
+
 class Scratch(unittest.TestCase):
     def setUp(self):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
@@ -26,10 +35,7 @@ class Scratch(unittest.TestCase):
             "PATH": f"{BINARY.parent}{os.pathsep}{os.environ['PATH']}",
             "CARGO_HOME": os.environ.get("CARGO_HOME", str(Path.home() / ".cargo")),
             "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup")),
-            # Builds from source share their dependencies, and are not optimised, to save minutes.
-            "CARGO_TARGET_DIR": str(PROJECT / "target/e2e"),
-            "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
-            "CARGO_PROFILE_RELEASE_LTO": "off",
+            **QUICK_BUILD,
         }
         self.env.pop("CI", None)
         shutil.copytree(PROJECT / "examples/tasks", self.root)

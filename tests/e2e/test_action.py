@@ -93,8 +93,8 @@ class Action(Scratch):
     def test_a_pull_requests_merge(self):
         event = self.pull_request()
         self.check_out("refs/pull/1/merge")
-        self.finds_the_loss("pull_request", event, **{"sarif-file": "out.sarif"})
-        self.assertEqual(len(json.loads((self.root / "out.sarif").read_text())["runs"][0]["results"]), 1)
+        self.finds_the_loss("pull_request", event, **{"sarif-file": "new/out.sarif"})
+        self.assertEqual(len(json.loads((self.root / "new/out.sarif").read_text())["runs"][0]["results"]), 1)
 
     def test_a_pull_requests_head(self):
         event = self.pull_request()
@@ -119,6 +119,11 @@ class Action(Scratch):
         self.run_action("schedule", {}, 0, "History was not checked")
         self.finds_the_loss("schedule", {}, base="main")
 
+    def test_a_base_that_steps_back_from_a_branch_that_was_not_fetched(self):
+        self.push_a_loss("main")
+        self.check_out(self.push_a_loss("topic"))
+        self.finds_the_loss("schedule", {}, base="origin/main~3")
+
     def test_a_base_that_cannot_be_fetched_fails_loudly(self):
         self.check_out("main")
         event = {"ref": "refs/heads/main", "before": "1" * 40, "forced": True}
@@ -131,3 +136,5 @@ class Action(Scratch):
     def test_without_a_release_it_builds_itself(self):
         shutil.rmtree(self.release)
         self.run_action("schedule", {}, 0, "Building harness-lint from source")
+        steps = [step.get("uses", step.get("id", "")).partition("@")[0] for step in ACTION["runs"]["steps"]]
+        self.assertLess(steps.index("actions/cache/save"), steps.index("check"))

@@ -56,6 +56,7 @@ class HookManagers(Scratch):
         config.write_text("repos:\n" + self.sh("harness-lint install").split("\n\n")[1])
         self.sh("pre-commit install")
         self.blocks_a_commit_that_only_deletes_a_log()
+        self.blocks_a_push()
 
     def test_husky(self):
         self.sh("husky")

@@ -62,7 +62,7 @@ pub(super) fn uninstall(file: &SettingsFile, agent: &Profile) -> Result<bool> {
     }
 }
 
-fn add_hooks(settings: &CstObject, agent: &Profile) -> Option<()> {
+pub(super) fn add_hooks(settings: &CstObject, agent: &Profile) -> Option<()> {
     let hooks = &agent.hooks;
     let bare = format!("{HOOK_COMMAND}{}", agent.name);
     // The first release's hooks fail without the program. One that the user has edited is theirs, and stays.

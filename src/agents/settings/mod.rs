@@ -2,6 +2,8 @@
 
 mod file;
 mod hooks;
+#[cfg(test)]
+mod plugins;
 mod server;
 
 use crate::action::Action;

@@ -5,6 +5,7 @@ use jsonc_parser::json;
 use super::file::{SettingsFile, remove_if_empty};
 use crate::error::Result;
 use crate::profiles::McpLayout;
+use crate::workflow::program::{self, Program};
 
 const SERVER: &str = "harness-lint";
 
@@ -13,13 +14,16 @@ fn json_key(layout: McpLayout) -> &'static str {
 }
 
 pub(super) fn register(file: &SettingsFile, layout: McpLayout) -> Result<bool> {
+    let shell: &[&str] = if program::on_path() == Some(Program::BatchFile) { &["cmd", "/c"] } else { &[] };
+    let words = [shell, &[SERVER, "mcp"]].concat();
+    let (command, arguments) = (words[0], words[1..].to_vec());
     if layout == McpLayout::Toml {
         return file.edit_toml(|document| {
             let mut implicit = toml_edit::Table::new();
             implicit.set_implicit(true);
-            let arguments = toml_edit::Array::from_iter(["mcp"]);
+            let arguments = toml_edit::Array::from_iter(arguments);
             let server = toml_edit::Table::from_iter([
-                ("command", toml_edit::value(SERVER)),
+                ("command", toml_edit::value(command)),
                 ("args", toml_edit::value(arguments)),
             ]);
             let servers = document.entry("mcp_servers").or_insert(implicit.into()).as_table_mut()?;
@@ -31,8 +35,8 @@ pub(super) fn register(file: &SettingsFile, layout: McpLayout) -> Result<bool> {
         let servers = settings.object_value_or_create(json_key(layout))?;
         if servers.get(SERVER).is_none() {
             let server = match layout {
-                McpLayout::CommandList => json!({"type": "local", "command": [SERVER, "mcp"]}),
-                _ => json!({"command": SERVER, "args": ["mcp"]}),
+                McpLayout::CommandList => json!({"type": "local", "command": words}),
+                _ => json!({"command": command, "args": arguments}),
             };
             servers.append(SERVER, server);
         }

@@ -114,15 +114,15 @@ impl Remote<'_> {
     /// Deepens a shallow clone only as far as it takes.
     fn merge_base(&self, name: &str) -> Result<ObjectId> {
         let head = self.head.to_string();
-        if name.contains(['~', '^']) && self.git.resolve(name).is_none() {
-            self.run_fetch(Some("--unshallow"), &[&head])?;
-        }
-        let other = self.fetch(name)?.to_string();
+        // A remote knows `main`, but not `main~1`.
+        let (branch, steps_back) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
+        let tip = self.fetch(branch)?.to_string();
+        let other = format!("{tip}{steps_back}");
         for depth in ["--depth=50", "--depth=1000", "--unshallow", ""] {
             match self.parse(&["merge-base", &head, &other]) {
                 Some(base) => return Ok(base),
                 None if depth.is_empty() => break,
-                None => self.run_fetch(Some(depth), &[&head, &other])?,
+                None => self.run_fetch(Some(depth), &[&head, &tip])?,
             }
         }
         Err(Error::new(format!("`{name}` and HEAD have no common commit")).help("Set the `base` input."))

@@ -55,7 +55,9 @@ fn check() -> Result<Verdict> {
     let outcome =
         workspace.load(&view, &request)?.check(if switch("INPUT_ONLY_NEW")? { Findings::New } else { Findings::All });
     if let Some(path) = variable("INPUT_SARIF_FILE") {
-        std::fs::write(&path, scrub(&sarif::render(&outcome)).as_bytes()).context(|| format!("cannot write {path}"))?;
+        std::fs::create_dir_all(Path::new(&path).parent().unwrap_or(Path::new("")))
+            .and_then(|()| std::fs::write(&path, scrub(&sarif::render(&outcome)).as_bytes()))
+            .context(|| format!("cannot write {path}"))?;
     }
     append(
         "GITHUB_OUTPUT",

@@ -1,9 +1,9 @@
-"""Each way to install gives a binary that works away from the checkout."""
+"""Each way to build from source gives a binary that works away from the checkout."""
 
 from scratch import PROJECT, Scratch
 
 
-class Packaging(Scratch):
+class FromSource(Scratch):
     def installs_hooks_that_block(self, source):
         self.hide_the_built_binary()
         self.sh(f"cargo install --locked --root {self.home}/installed {source}")

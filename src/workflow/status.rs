@@ -125,7 +125,7 @@ fn has_a_memory_name(path: &RepoPath) -> bool {
 }
 
 fn hooks(workspace: &Workspace, has_hooks: impl Fn(&Profile) -> bool) -> Result<Vec<Hook>> {
-    let missing_program = (!super::program::on_path().is_some()).then_some("`harness-lint` is not on the PATH");
+    let missing_program = super::program::on_path().is_none().then_some("`harness-lint` is not on the PATH");
     let mut hooks = Vec::new();
     if workspace.git.is_some() {
         let state = git_hooks::commit_hook(workspace)?;

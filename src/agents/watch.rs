@@ -2,6 +2,8 @@
 //!
 //! No event depends on another having come, since calls overlap, fail and outlive their hooks.
 
+use std::time::SystemTime;
+
 use jiff::Timestamp;
 
 use super::adapter::{Call, Moment, Opening, Reply};
@@ -14,7 +16,7 @@ use crate::path::RepoPath;
 use crate::profiles::{BRIEF_OPENING, HOLD_OPENING, REMINDER_OPENING};
 use crate::rules::Group;
 use crate::same::digest;
-use crate::snapshots::{Activity, Observed, SessionId, Store};
+use crate::snapshots::{Activity, LastLook, Observed, SessionId, Store};
 use crate::workflow::archive::{archive_all_losses, logs_to_archive};
 use crate::workflow::brief::Brief;
 use crate::workspace::{Request, Tree, View, Workspace};
@@ -65,6 +67,9 @@ impl<'a> Event<'a> {
             (Moment::Prompt, _) | (Moment::Start, Opening::Fresh | Opening::Resumed) => self.end_turn(),
             _ => {}
         }
+        if self.passes_without_a_look() {
+            return Ok(self.unless_echo(None, since_last_event));
+        }
         let (observed, findings, remarks) = self.look()?;
         let reply = match self.call.moment {
             Moment::Start => self.start(&observed, &findings),
@@ -76,17 +81,41 @@ impl<'a> Event<'a> {
         Ok(self.unless_echo(reply, since_last_event))
     }
 
+    /// Most tools change no memory. A turn's start and end, and an edit that must be judged, always get a look.
+    fn passes_without_a_look(&mut self) -> bool {
+        let is_before = self.call.moment == Moment::BeforeTool && self.call.tool.proposals.is_empty();
+        let may_pass = is_before || self.call.moment == Moment::AfterTool;
+        let Some(last) = may_pass.then(|| LastLook::still_true(self.workspace, &self.store)).flatten() else {
+            return false;
+        };
+        let head = self.head();
+        let session = self.store.notes.sessions.get(&self.id);
+        let has_committed = session.turn_start.is_some() && session.turn_start != head;
+        let has_news = last.warnings.iter().any(|it| !session.told.contains(it) && !session.inherited.contains(it));
+        if has_committed || (has_news && !is_before) {
+            return false;
+        } else if !is_before {
+            session.told.retain(|told| last.warnings.contains(told));
+        }
+        self.set_activity(if is_before { self.tool_activity() } else { Activity::BetweenTools });
+        true
+    }
+
+    fn head(&self) -> Option<String> {
+        Some(self.workspace.git.as_ref()?.head().ok()??.to_string())
+    }
+
     fn tool_activity(&self) -> Activity {
         let paths = self.call.tool.paths().filter_map(|path| self.workspace.relative(path));
         if self.call.tool.only_edits { Activity::Editing(paths.collect()) } else { Activity::Running }
     }
 
     fn set_activity(&mut self, activity: Activity) {
-        let head = self.workspace.git.as_ref().and_then(|git| git.head().ok()?);
+        let head = self.head();
         let session = self.store.notes.sessions.get(&self.id);
         session.turn_start = match activity {
             Activity::BetweenTurns => None,
-            _ => session.turn_start.take().or(head.map(|head| head.to_string())),
+            _ => session.turn_start.take().or(head),
         };
         (session.activity, session.last_event) = (activity, Timestamp::now().as_second());
     }
@@ -115,9 +144,18 @@ impl<'a> Event<'a> {
     }
 
     fn observe(&mut self) -> Result<(Observed<'a>, Vec<Finding>)> {
-        let mut observed = Observed::under(&mut self.store, self.workspace, &Request::default())?;
-        observed.loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
-        let findings = observed.check(Findings::New).findings;
+        let (workspace, started, head) = (self.workspace, SystemTime::now(), self.head());
+        let (result, paths) = workspace.noting_visits(|| -> Result<_> {
+            let mut observed = Observed::under(&mut self.store, workspace, &Request::default())?;
+            observed.loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
+            let findings = observed.check(Findings::New).findings;
+            Ok((observed, findings))
+        });
+        let (observed, findings) = result?;
+        let is_calm = findings.iter().all(|it| it.severity < Severity::Error && !it.rule.group.is_loss());
+        if is_calm && observed.review.is_complete() && self.head() == head {
+            LastLook::keep(workspace, &self.store, started, paths, findings.iter().map(|it| it.fingerprint).collect());
+        }
         Ok((observed, findings))
     }
 

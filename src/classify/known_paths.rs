@@ -1,8 +1,7 @@
 //! The paths that exist, now or before the change, as evidence for each other.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::ops::Bound;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -10,27 +9,37 @@ use foldhash::HashMap;
 use crate::convention::{Case, Evidence, Pattern};
 use crate::path::RepoPath;
 
+#[derive(Default)]
 pub(crate) struct KnownPaths {
-    by_folded: BTreeMap<RepoPath, RepoPath>,
+    /// Each after its spelling in lower case.
+    by_folded: BTreeSet<(String, RepoPath)>,
     /// By home and pattern. All the files of a folder ask the same questions.
     answers: RefCell<HashMap<(RepoPath, Arc<str>), bool>>,
 }
 
+fn keyed(path: RepoPath) -> (String, RepoPath) {
+    (path.as_str().to_ascii_lowercase(), path)
+}
+
 impl KnownPaths {
     pub fn new(paths: impl IntoIterator<Item = RepoPath>) -> Self {
-        Self { by_folded: paths.into_iter().map(|path| (path.folded(), path)).collect(), answers: RefCell::default() }
+        Self { by_folded: paths.into_iter().map(keyed).collect(), answers: RefCell::default() }
+    }
+
+    pub fn set(&mut self, path: RepoPath, exists: bool) {
+        let is_news = if exists { self.by_folded.insert(keyed(path)) } else { self.by_folded.remove(&keyed(path)) };
+        if is_news {
+            self.answers.get_mut().clear();
+        }
     }
 
     fn starting_with(&self, prefix: String) -> impl Iterator<Item = &RepoPath> {
         let prefix = prefix.to_ascii_lowercase();
-        let rest = self.by_folded.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-        rest.take_while(move |(folded, _)| folded.as_str().starts_with(&prefix)).map(|(_, path)| path)
+        let rest = self.by_folded.range((prefix.clone(), RepoPath::ROOT)..);
+        rest.take_while(move |(folded, _)| folded.starts_with(&prefix)).map(|(_, path)| path)
     }
 
     fn has(&self, home: &RepoPath, pattern: &Pattern) -> bool {
-        if pattern.fixed_path().is_some_and(|path| self.by_folded.contains_key(&home.join(path).folded())) {
-            return true;
-        }
         let mut answers = self.answers.borrow_mut();
         *answers
             .entry((home.clone(), pattern.text.clone()))

@@ -195,7 +195,7 @@ fn print_patch(repairs: &Repairs) -> Result<()> {
 fn is_staged_as_it_is(path: &RepoPath, staged: &Loaded, on_disk: &Loaded) -> bool {
     match (staged.file(path).map(|file| &file.now), on_disk.file(path).map(|file| &file.now)) {
         (Some(Some(staged)), Some(Some(on_disk))) => {
-            staged.source == on_disk.source
+            *staged.source == *on_disk.source
                 || (staged.source.is_text() && same_text(staged.text(), on_disk.text(), Strictness::Lines))
         }
         (Some(None), Some(None)) => true,

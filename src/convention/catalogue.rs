@@ -26,7 +26,8 @@ impl Catalogue {
         conventions.sort_by_key(|convention| convention.priority);
         let mut specs = Vec::new();
         for Convention { name, files, .. } in &mut conventions {
-            specs.extend(files.drain(..).map(|spec| Arc::new(FileSpec { convention: name.clone(), ..spec })));
+            let placed = |(position, spec)| Arc::new(FileSpec { convention: name.clone(), position, ..spec });
+            specs.extend(files.drain(..).enumerate().map(placed));
         }
         specs.sort_by_key(|spec| !spec.fallback);
         let mut catalogue = Self { conventions, ..Self::default() };

@@ -89,6 +89,13 @@ impl Class {
         self.role() == Role::Page && self.format == Format::Text
     }
 
+    /// Whether, while it stays as it is, what the rules say of it depends on no other file and not on the time.
+    pub fn stands_alone(&self) -> bool {
+        !self.spec.index
+            && (self.is_frozen() || self.is_log() || self.is_plain_page())
+            && !matches!(self.format, Format::Bridge | Format::Handoff | Format::WikiPage)
+    }
+
     /// Whether a change to it can lose something that a rule protects.
     pub fn has_history(&self) -> bool {
         self.is_log() || self.is_frozen() || self.is_queue() || matches!(self.format, Format::Bridge | Format::Handoff)

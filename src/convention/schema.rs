@@ -98,6 +98,9 @@ pub(crate) struct FileSpec {
     pub optional: bool,
     #[serde(skip)]
     pub convention: String,
+    /// Among the files of its convention.
+    #[serde(skip)]
+    pub position: usize,
     #[serde(skip)]
     pub case: Case,
 }

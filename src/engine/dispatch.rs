@@ -31,7 +31,7 @@ pub(super) fn diagnose<'a>(project: &'a Project, policy: &'a Policy) -> (Vec<Rai
     let nothing = Document::new(Source::default(), policy.scanner(true));
     let survey = Survey::of(project);
     let mut vaults: HashMap<&RepoPath, Vault> = HashMap::default();
-    for file in project.files.iter().filter(|file| file.scope != Scope::Context) {
+    for file in project.files.iter().filter(|file| file.scope != Scope::Context && !file.is_proven()) {
         let folder = (file.class.format == Format::WikiPage).then_some(&file.class.base);
         let vault =
             folder.map(|folder| &*vaults.entry(folder).or_insert_with(|| Vault::new(folder, project.under(folder))));

@@ -106,7 +106,7 @@ pub(crate) fn fix(
     let (undone, mut files): (Vec<Repair>, Vec<Repair>) =
         repairs.into_values().partition(|repair| failed.contains_key(repair.copy_of.as_ref().unwrap_or(&repair.path)));
     undo(project, &undone);
-    files.retain(|repair| repair.before.as_ref().is_none_or(|before| before.source != repair.after.source));
+    files.retain(|repair| repair.before.as_ref().is_none_or(|before| *before.source != *repair.after.source));
     files.sort_by_key(|repair| repair.copy_of.is_none());
     Repairs {
         files,
@@ -150,7 +150,7 @@ fn apply(project: &mut Project, path: &RepoPath, fixes: Vec<Fix>, repairs: &mut 
     let redacted = |file: &File, version: Version| {
         file.version(version).map(|document| {
             Some(document.redacted_source())
-                .filter(|source| *source != document.source)
+                .filter(|source| *source != *document.source)
                 .map_or(document.clone(), |source| document.with_source(source))
         })
     };

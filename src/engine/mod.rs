@@ -9,7 +9,7 @@ mod suppress;
 #[cfg(test)]
 mod tests;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::config::Policy;
 use crate::convention::Class;
@@ -31,6 +31,8 @@ pub(crate) struct Outcome {
     pub resolved: Vec<Resolved>,
     /// How many findings were left out because the base had them too.
     pub old_findings: usize,
+    /// The files with a finding, even an old one.
+    pub faulted: HashSet<RepoPath>,
 }
 
 impl Outcome {
@@ -54,8 +56,9 @@ pub(crate) enum Findings {
 pub(crate) fn check(project: &Project, policy: &Policy, findings: Findings) -> Outcome {
     let (mut raised, skipped, resolved) = dispatch::diagnose(project, policy);
     let total = raised.len();
+    let faulted: HashSet<RepoPath> = raised.iter().map(|raised| raised.file.path.clone()).collect();
     if findings == Findings::New && total > 0 {
-        drop_old(&mut raised, project, policy);
+        drop_old(&mut raised, &faulted, project, policy);
     }
     let files = project
         .files
@@ -63,12 +66,11 @@ pub(crate) fn check(project: &Project, policy: &Policy, findings: Findings) -> O
         .filter(|file| file.scope != Scope::Context)
         .map(|file| (file.path.clone(), file.class.clone()))
         .collect();
-    Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped, resolved }
+    Outcome { files, old_findings: total - raised.len(), findings: finding::locate(raised), skipped, resolved, faulted }
 }
 
 /// Lints each parent as if it were the present, and drops what was found there, matched by content.
-fn drop_old(raised: &mut Vec<Raised>, project: &Project, policy: &Policy) {
-    let affected: foldhash::HashSet<RepoPath> = raised.iter().map(|raised| raised.file.path.clone()).collect();
+fn drop_old(raised: &mut Vec<Raised>, affected: &HashSet<RepoPath>, project: &Project, policy: &Policy) {
     let parents = project.files.iter().map(|file| file.past.parents.len()).max().unwrap_or(0);
     for parent in 0..parents {
         let as_it_was = |file: &File| {

@@ -91,7 +91,7 @@ impl<'a> LogChange<'a> {
                 exposed: Vec::new(),
             };
 
-            comparison.excuse_moves(file, &change.now, project);
+            comparison.excuse_moves(file, &change.now, project, survey);
             comparison.excuse_what_a_branch_dropped(file, parent);
             comparison.excuse_restorations(file, &change.now);
             if comparison.has_losses() {

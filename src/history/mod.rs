@@ -4,7 +4,7 @@ mod amendments;
 mod change;
 mod compare;
 mod drafts;
-mod index;
+
 mod lifecycle;
 pub(crate) mod merge;
 mod moves;

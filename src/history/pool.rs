@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::index::Index;
 use crate::model::log::Log;
-use crate::same::could_be_credential;
-use crate::same::words::{self, Free, Place, REDACTED, Word, mix, narrow};
+use crate::same::words::{self, Free, Place, REDACTED, Word, pair_key};
+use crate::same::{Index, could_be_credential};
 
 /// A pair of words that occurs more often than this does not help to find an entry.
 const COMMON: usize = 16;
@@ -48,10 +47,6 @@ pub(super) struct Pool {
     blocks: Vec<(usize, Range<usize>)>,
     /// The key of each pair of neighbours, and of each line's first word, with its position.
     index: Index,
-}
-
-fn pair_key(first: Word, second: Word) -> u32 {
-    narrow(mix(mix(2, first.hash.into()), second.hash.into()))
 }
 
 impl Pool {

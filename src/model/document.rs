@@ -7,7 +7,7 @@ use crate::convention::{Class, Format, LogPolicy};
 use crate::detect::conflict::{self, Conflict};
 use crate::same::{self, Strictness};
 use crate::secrets::{self, Known, Masked, Scanner, Secret};
-use crate::source::{Source, Span};
+use crate::source::{Deferred, Source, Span};
 use crate::syntax::fence::{self, Regions};
 use crate::syntax::json::{self, Json};
 use crate::syntax::markdown::Outline;
@@ -19,7 +19,7 @@ const QUOTE_LENGTH: usize = 60;
 /// One version of a file. It never changes. Each way to read it is computed once, when first needed.
 #[derive(Debug)]
 pub(crate) struct Document {
-    pub source: Source,
+    pub source: Deferred,
     scanner: Arc<Scanner>,
     secrets: OnceLock<Vec<Secret>>,
     /// The secrets that nothing allows, and every other place that holds the value of one, from this file or another.
@@ -38,6 +38,10 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn new(source: Source, scanner: &Arc<Scanner>) -> Arc<Self> {
+        Self::deferred(source.into(), scanner)
+    }
+
+    pub fn deferred(source: Deferred, scanner: &Arc<Scanner>) -> Arc<Self> {
         Arc::new(Self {
             source,
             scanner: scanner.clone(),
@@ -147,7 +151,7 @@ impl Document {
     /// Whether `now`, a later version, says the same. Redacting a secret is never a change.
     pub fn says_the_same(&self, now: &Self, strictness: Strictness) -> bool {
         if !self.source.is_text() || !now.source.is_text() {
-            return self.source == now.source;
+            return *self.source == *now.source;
         }
         let hidden = |document: &Self| secrets::hide(document.text(), Span::whole(document.text()), document.masks());
         same::same_text(self.text(), now.text(), strictness)

@@ -47,6 +47,18 @@ pub(crate) struct File {
     pub past: Past,
     pub is_tracked: bool,
     pub scope: Scope,
+    pub soundness: Soundness,
+}
+
+/// Whether a file must be checked again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Soundness {
+    #[default]
+    Unknown,
+    /// The change leaves it as git has it. The key stands for its path and content.
+    Unchanged { key: u64 },
+    /// Besides, an earlier run found no fault and no secret in it.
+    Proven { key: u64 },
 }
 
 /// How much of a file is checked.
@@ -84,6 +96,7 @@ impl File {
             past: Past { parents: before.into_iter().collect(), ..Past::default() },
             is_tracked: true,
             scope: Scope::Full,
+            soundness: Soundness::Unknown,
         }
     }
 
@@ -120,6 +133,11 @@ impl File {
 
     pub fn is_changed(&self) -> bool {
         self.past.parents.is_empty() || self.changed_parents().next().is_some()
+    }
+
+    /// Whether no rule can have anything to say about it, so that it need not be read.
+    pub fn is_proven(&self) -> bool {
+        matches!(self.soundness, Soundness::Proven { .. }) && !self.is_changed()
     }
 
     /// The lines that no earlier version has.

@@ -6,7 +6,7 @@ mod repository;
 mod survey;
 mod vault;
 
-pub(crate) use file::{File, NO_HISTORY, Past, Scope};
+pub(crate) use file::{File, NO_HISTORY, Past, Scope, Soundness};
 pub(crate) use files::Project;
 pub(crate) use repository::{ChangedFile, GitFacts, Naming, NoRepository, Relation, Repository};
 pub(crate) use survey::Survey;

@@ -6,11 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::file::File;
 use super::files::Project;
+use super::repository::ChangedFile;
 use crate::convention::Format;
 use crate::model::Document;
 use crate::model::queue::Queue;
 use crate::path::RepoPath;
-use crate::same::{self, Passages, Strictness};
+use crate::same::{self, Holders, Passages, Strictness};
 
 /// A convention's name, and a folder.
 type Place = (String, RepoPath);
@@ -28,6 +29,8 @@ pub(crate) struct Survey<'a> {
     unchanged: OnceCell<HashSet<u64>>,
     new_passages: OnceCell<Passages>,
     new_words: OnceCell<HashSet<String>>,
+    receivers: OnceCell<(Vec<usize>, Holders)>,
+    other_receivers: OnceCell<Holders>,
     by_home: OnceCell<HashMap<Place, Headcount>>,
     by_folder: OnceCell<HashMap<Place, Headcount>>,
     /// Positions in the project, by place and id.
@@ -61,6 +64,8 @@ impl<'a> Survey<'a> {
             unchanged: OnceCell::new(),
             new_passages: OnceCell::new(),
             new_words: OnceCell::new(),
+            receivers: OnceCell::new(),
+            other_receivers: OnceCell::new(),
             by_home: OnceCell::new(),
             by_folder: OnceCell::new(),
             task_files: OnceCell::new(),
@@ -79,6 +84,25 @@ impl<'a> Survey<'a> {
     pub fn was_written(&self, line: &str) -> bool {
         let others = || self.project.repository.other_changed_files().iter().map(|other| &*other.now);
         self.written.get_or_init(|| keys(self.texts(true).chain(others()))).contains(&key(line))
+    }
+
+    /// The tracked memory files that this change adds or edits, and to which any of `passages` may have moved.
+    pub fn receivers(&self, passages: &[&str]) -> Vec<&'a File> {
+        let (files, holders) = self.receivers.get_or_init(|| {
+            let receiving =
+                self.project.files.iter().enumerate().filter(|(_, file)| file.is_changed() && file.is_tracked);
+            let (files, texts): (Vec<usize>, Vec<&str>) =
+                receiving.filter_map(|(at, file)| Some((at, file.now.as_ref()?.text()))).unzip();
+            (files, Holders::among(texts.into_iter()))
+        });
+        holders.of(passages.iter().copied()).into_iter().map(|at| &self.project.files[files[at]]).collect()
+    }
+
+    /// The same, among the files that are not memory.
+    pub fn other_receivers(&self, passages: &[&str]) -> Vec<&'a ChangedFile> {
+        let files = self.project.repository.other_changed_files();
+        let holders = self.other_receivers.get_or_init(|| Holders::among(files.iter().map(|file| file.now.text())));
+        holders.of(passages.iter().copied()).into_iter().map(|at| &files[at]).collect()
     }
 
     /// Whether a memory file that this change leaves alone has the line.

@@ -2,11 +2,15 @@
 
 mod digest;
 mod gist;
+mod holders;
+mod index;
 mod redaction;
 mod strictness;
 pub(crate) mod words;
 
 pub(crate) use digest::digest;
 pub(crate) use gist::{Gist, Passages};
+pub(crate) use holders::Holders;
+pub(crate) use index::Index;
 pub(crate) use redaction::{could_be_credential, same_but_for_redaction};
 pub(crate) use strictness::{Strictness, fingerprint, same_text};

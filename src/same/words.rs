@@ -50,6 +50,10 @@ pub(crate) fn narrow(hash: u64) -> u32 {
     (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
 }
 
+pub(crate) fn pair_key(first: Word, second: Word) -> u32 {
+    narrow(mix(mix(2, first.hash.into()), second.hash.into()))
+}
+
 /// What follows the label of a `Status:` line.
 fn status_value(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());

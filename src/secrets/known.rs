@@ -54,6 +54,10 @@ impl Known {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.values().all.is_empty()
+    }
+
     pub fn learn<'a>(&self, new: impl Iterator<Item = &'a str>) {
         // A project's own pattern may match a plain word, which is no secret elsewhere.
         let is_word =

@@ -1,6 +1,7 @@
 //! Keeps the versions of memory files that git does not have, and compares the disk with them.
 
 mod first_release;
+mod last_look;
 mod layer;
 mod notes;
 mod recorder;
@@ -10,6 +11,7 @@ mod store;
 mod unsaved;
 mod versions;
 
+pub(crate) use last_look::LastLook;
 pub(crate) use layer::Layer;
 pub(crate) use review::Observed;
 pub(crate) use sessions::{Activity, SessionId};

@@ -131,7 +131,9 @@ impl Recorder<'_, '_> {
         }
         if file.is_none() && loaded.policy.now.excludes(path) {
             return Record::default();
-        } else if now.as_ref().is_some_and(|now| !now.source.is_text() || !now.conflicts().is_empty()) {
+        } else if !file.is_some_and(File::is_proven)
+            && now.as_ref().is_some_and(|now| !now.source.is_text() || !now.conflicts().is_empty())
+        {
             return record;
         }
         record.is_committed = is_committed;
@@ -197,7 +199,7 @@ impl Recorder<'_, '_> {
     /// Takes a snapshot of the file as `commit` has it, if that is not how it is now.
     fn record_committed(&mut self, commit: ObjectId, file: &File) -> Option<String> {
         let source = self.workspace.read_committed(commit, &file.path).ok()??;
-        let is_other = source.is_text() && file.now.as_ref().is_none_or(|now| now.source != source);
+        let is_other = source.is_text() && file.now.as_ref().is_none_or(|now| *now.source != source);
         is_other.then(|| self.take_snapshot(&file.path, &self.document(source), &Record::default()))?
     }
 

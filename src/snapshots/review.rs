@@ -64,6 +64,11 @@ impl Review {
         self.watched.contains(path)
     }
 
+    /// Whether every snapshot that was due could be taken and read.
+    pub fn is_complete(&self) -> bool {
+        self.skipped.is_empty()
+    }
+
     pub fn class_of(&self, path: &RepoPath) -> Option<&Class> {
         self.classes.get(path)
     }

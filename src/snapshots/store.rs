@@ -13,7 +13,7 @@ use super::versions::{KEPT_FOR, MOST_BYTES, Snapshot, Versions, entries, is_olde
 use crate::path::RepoPath;
 use crate::same::digest;
 use crate::source::Source;
-use crate::workspace::Workspace;
+use crate::workspace::{DRAFT_PREFIX, Workspace};
 
 const NOTES: &str = "notes-v1.json";
 /// Well under the time that agents give a hook.
@@ -122,10 +122,7 @@ impl<'a> Store<'a> {
     }
 
     fn save(&self) -> io::Result<()> {
-        self.workspace.create_private_folder()?;
-        let mut draft = tempfile::Builder::new().prefix(NOTES).tempfile_in(&self.folder)?;
-        io::Write::write_all(&mut draft, &serde_json::to_vec(&self.notes)?)?;
-        Ok(draft.persist(self.folder.join(NOTES)).map(drop)?)
+        self.workspace.save_private(NOTES, &serde_json::to_vec(&self.notes)?)
     }
 
     fn prune(&mut self) {
@@ -143,9 +140,8 @@ impl<'a> Store<'a> {
             });
         versions.prune(&needed.collect(), MOST_BYTES);
         first_release::prune(&self.folder);
-        let is_draft = |place: &Path| {
-            place.file_name().is_some_and(|name| name != NOTES && name.to_string_lossy().starts_with(NOTES))
-        };
+        let is_draft =
+            |place: &Path| place.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX));
         entries(&self.folder)
             .filter(|(place, time, _)| is_draft(place) && is_older(*time, KEPT_FOR))
             .for_each(|(place, ..)| _ = fs::remove_file(place));

@@ -1,10 +1,12 @@
 //! A file's text, with byte spans into it and what is needed to write it back as found.
 
+mod deferred;
 mod encoding;
 mod lines;
 mod printable;
 mod span;
 
+pub(crate) use deferred::Deferred;
 pub(crate) use encoding::{Defect, MAX_FILE_BYTES, Source};
 pub(crate) use lines::{Line, Locator, Position, gap_before, line_end, line_start, lines, lines_in};
 pub(crate) use printable::{is_unprintable, printable, shell_word};

@@ -294,7 +294,7 @@ impl<'a> BridgeFile<'a> {
             let wanted = self.path.with_name(&format!("{}-{stamp}{}", self.path.stem(), self.path.extension()));
             actions.push(Action::CopiedAside(transaction.write_copy(&self.path, &wanted, &old.redacted_source())?));
         }
-        transaction.write(&self.path, self.document.as_ref().map(|old| &old.source), source)?;
+        transaction.write(&self.path, self.document.as_ref().map(|old| &*old.source), source)?;
         actions.push(if self.document.is_some() { Action::Updated } else { Action::Created }(self.path.clone()));
         Ok(actions)
     }
@@ -341,7 +341,7 @@ pub(crate) fn remove(transaction: &Transaction, uncommitted: Uncommitted) -> Res
     let file = BridgeFile::open(transaction)?;
     let removals = instructions::bridge_removals(transaction, &file.home);
     let at_risk = removals.iter().filter(|removal| !removal.is_ours).map(|removal| (&removal.path, &removal.before));
-    for (path, source) in file.document.iter().map(|document| (&file.path, &document.source)).chain(at_risk) {
+    for (path, source) in file.document.iter().map(|document| (&file.path, &*document.source)).chain(at_risk) {
         if uncommitted == Uncommitted::Refuse && !transaction.is_committed(path, source)? {
             return Err(Error::new(format!("nothing was removed: {path} holds text that git does not have"))
                 .help("Commit it first, or add `--force` to delete it anyway."));

@@ -23,7 +23,7 @@ pub(super) struct Addition<'a> {
 impl Addition<'_> {
     pub fn write(&self, transaction: &Transaction) -> Result<()> {
         let archive = self.applied(transaction)?;
-        let before = archive.before().map(|before| &before.source);
+        let before = archive.before().map(|before| &*before.source);
         let (path, origin) = (&archive.path, Some(&self.file.path));
         archive
             .now

@@ -46,7 +46,7 @@ pub(crate) fn write(transaction: &Transaction, repairs: Repairs) -> Repaired {
     let mut repaired = Repaired { skipped: repairs.abandoned, ..Repaired::default() };
     let mut unsaved = Vec::new();
     for Repair { path, before, after, titles, copy_of, .. } in repairs.files {
-        let before = before.as_ref().map(|before| &before.source);
+        let before = before.as_ref().map(|before| &*before.source);
         let write = Write { path: &path, before, after: &after.source, origin: copy_of.as_ref() };
         if unsaved.contains(&path) {
             continue;

@@ -164,7 +164,7 @@ impl<'a> Restoring<'a> {
     /// Whether it is more than a stub of the version before it, and can be read.
     fn is_whole(&self, document: &Arc<Document>) -> bool {
         let is_stub = || {
-            let earlier = self.own_versions().map(|(_, it)| it).filter(|it| it.source != document.source);
+            let earlier = self.own_versions().map(|(_, it)| it).filter(|it| *it.source != *document.source);
             let words = page::size(document.text());
             words == 0 || earlier.take(3).any(|earlier| page::is_emptied_to(document.text(), earlier.text()))
         };

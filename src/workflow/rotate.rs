@@ -59,7 +59,7 @@ pub(crate) fn rotate(transaction: &Transaction, path: &RepoPath, keep: usize) ->
     let changes = vec![File::new(path, file.class.clone(), Some(document.clone()), Some(shortened.clone())), archive];
     refuse_new_errors(changes, &loaded.policy)?;
     // The archive goes first, so that an interruption leaves entries twice rather than nowhere.
-    let before = before.as_ref().map(|before| &before.source);
+    let before = before.as_ref().map(|before| &*before.source);
     let archive =
         grown.as_ref().map(|grown| Write { path: &archive_path, before, after: &grown.source, origin: Some(path) });
     let log_itself = Write { path, before: Some(&document.source), after: &shortened.source, origin: None };

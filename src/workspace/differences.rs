@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::listing::{Filter, Listing};
+use super::git::ObjectId;
+use super::listing::Filter;
 use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::error::Result;
@@ -21,11 +22,20 @@ pub(super) struct Difference {
 
 /// Of the tracked files that are `wanted`, against the first parent.
 pub(super) fn differences(trees: &Trees, view: &View, wanted: Filter) -> Result<Vec<Difference>> {
-    let (git, none) = (trees.workspace.require_git("following moved text")?, Listing::new());
-    let present = trees.list(&view.now, wanted)?;
-    let staged = if matches!(view.now, Tree::Commit(_)) { &none } else { &present };
-    let base =
-        view.parents.first().map(|parent| trees.list_beside(*parent, wanted, staged)).transpose()?.unwrap_or_default();
+    let git = trees.workspace.require_git("following moved text")?;
+    let [base, present] = match (&view.now, view.parents.first()) {
+        (Tree::Commit(now), parent) => {
+            let tree = |commit: &ObjectId| git.commit(*commit).map(|commit| commit.tree);
+            git.list_differing([parent.map(tree).transpose()?, Some(tree(now)?)], wanted)?
+        }
+        (now, parent) => {
+            let present = trees.list(now, wanted)?;
+            [
+                parent.map(|parent| trees.list_beside(*parent, wanted, &present)).transpose()?.unwrap_or_default(),
+                present,
+            ]
+        }
+    };
     let mut found = Vec::new();
     for (path, entry) in present.iter().filter(|(_, entry)| !entry.is_link) {
         let old = base.get(path);
@@ -44,8 +54,12 @@ pub(super) fn differences(trees: &Trees, view: &View, wanted: Filter) -> Result<
 /// Finds the names that a change replaces.
 pub(super) struct Renames {
     files: Vec<ChangedLines>,
-    answers: RefCell<HashMap<(String, String, Naming, RepoPath), bool>>,
+    /// Any one of the lists of signs is enough.
+    answers: RefCell<HashMap<Question, Vec<Vec<Sign>>>>,
 }
+
+/// An old name and a new one.
+type Question = (String, String, Naming);
 
 /// What a change does to one file, in lower case.
 struct ChangedLines {
@@ -85,16 +99,34 @@ impl Renames {
 
     pub fn include(&self, old: &str, new: &str, naming: Naming, except: &RepoPath) -> bool {
         let mut answers = self.answers.borrow_mut();
-        let may_look = answers.len() < Self::MOST_QUESTIONS;
+        let files = if answers.len() < Self::MOST_QUESTIONS { &self.files[..] } else { &[] };
         let [old, new] = [old, new].map(str::to_lowercase);
-        let others = self.files.iter().filter(|other| other.path != *except);
-        *answers.entry((old.clone(), new.clone(), naming, except.clone())).or_insert_with(|| match naming {
-            Naming::Identifier => may_look && renames_identifier(others, &old, &new),
+        let signs = answers.entry((old.clone(), new.clone(), naming)).or_insert_with(|| match naming {
+            Naming::Identifier => signs_for_identifier(files, &old, &new),
             Naming::Words => {
-                let mut swapping = others.filter(|file| may_look && file.swaps(&old, &new));
-                old.contains(char::is_alphabetic) && swapping.nth(Self::FEWEST_FILES_FOR_WORDS - 1).is_some()
+                let is_word = old.contains(char::is_alphabetic);
+                vec![vec![Sign::among(files, Self::FEWEST_FILES_FOR_WORDS, |file| is_word && file.swaps(&old, &new))]]
             }
-        })
+        });
+        signs.iter().any(|together| together.iter().all(|sign| sign.shows_outside(except)))
+    }
+}
+
+/// Something that a number of files must show, not counting the one that is being judged.
+struct Sign {
+    needed: usize,
+    /// One more than is needed, at most.
+    files: Vec<RepoPath>,
+}
+
+impl Sign {
+    fn among(files: &[ChangedLines], needed: usize, shows_it: impl Fn(&ChangedLines) -> bool) -> Self {
+        let showing = files.iter().filter(|file| shows_it(file)).take(needed + 1);
+        Self { needed, files: showing.map(|file| file.path.clone()).collect() }
+    }
+
+    fn shows_outside(&self, except: &RepoPath) -> bool {
+        self.files.iter().filter(|path| *path != except).count() >= self.needed
     }
 }
 
@@ -113,14 +145,13 @@ impl ChangedLines {
     }
 }
 
-fn renames_identifier<'a>(files: impl Iterator<Item = &'a ChangedLines> + Clone, old: &str, new: &str) -> bool {
-    let any = |test: &dyn Fn(&ChangedLines) -> bool| files.clone().any(test);
-    let is_named = |file: &ChangedLines, name: &str| file.path.folded().as_str().contains(name);
+fn signs_for_identifier(files: &[ChangedLines], old: &str, new: &str) -> Vec<Vec<Sign>> {
+    let any = |test: &dyn Fn(&ChangedLines) -> bool| Sign::among(files, 1, test);
     // A number is a name only as a port. Any other is a figure, which a README may well repeat.
     let is_number = !old.contains(char::is_alphabetic);
-    let is_moved = !is_number
-        && any(&|file| file.is_deleted && is_named(file, old))
-        && any(&|file| file.is_new && is_named(file, new));
+    let is_named = |file: &ChangedLines, name: &str| !is_number && file.path.folded().as_str().contains(name);
+    let moved =
+        vec![any(&|file| file.is_deleted && is_named(file, old)), any(&|file| file.is_new && is_named(file, new))];
     let [old, new] = [old, new].map(|name| if is_number { format!(":{name}") } else { name.to_owned() });
-    is_moved || (any(&|file| file.gain(&old).is_lt()) && any(&|file| file.gain(&new).is_gt()))
+    vec![moved, vec![any(&|file| file.gain(&old).is_lt()), any(&|file| file.gain(&new).is_gt())]]
 }

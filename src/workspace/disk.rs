@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
 use super::git::ObjectId;
 use super::listing::Entry;
 use super::root::Workspace;
@@ -18,8 +20,24 @@ fn is_absent(error: &io::Error) -> bool {
 }
 
 impl Workspace {
+    /// Every look at the working tree goes through this.
     pub fn full_path(&self, path: &RepoPath) -> PathBuf {
-        path.parts().fold(self.root.clone(), |full, part| full.join(part))
+        if let Some(visited) = self.visited.borrow_mut().as_mut().filter(|visited| !visited.contains(path)) {
+            visited.insert(path.clone());
+        }
+        let mut full = PathBuf::with_capacity(self.root.as_os_str().len() + 1 + path.as_str().len());
+        full.push(&self.root);
+        full.extend(path.parts());
+        full
+    }
+
+    /// What `work` gives, with the paths that it looked at or for, and their folders.
+    pub fn noting_visits<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<RepoPath>) {
+        self.visited.replace(Some(HashSet::default()));
+        let result = work();
+        let visited = self.visited.take().unwrap_or_default();
+        let folders: HashSet<RepoPath> = visited.iter().map(RepoPath::folder).collect();
+        (result, visited.union(&folders).cloned().collect())
     }
 
     /// Where `path` really is, with links followed, or why it may not be used. It need not exist.

@@ -25,7 +25,7 @@ const MOST_COMMITS: usize = 1000;
 const PROSE: [&str; 11] = ["", ".md", ".txt", ".markdown", ".mdx", ".rst", ".org", ".adoc", ".log", ".json", ".jsonl"];
 
 pub(crate) struct Facts<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     trees: Trees<'a>,
     view: View,
     /// The paths of the files that the project holds.
@@ -35,6 +35,7 @@ pub(crate) struct Facts<'a> {
     renames: OnceCell<Renames>,
     relations: RefCell<HashMap<String, Option<Relation>>>,
     past_paths: OnceCell<Option<HashSet<RepoPath>>>,
+    default_branch: OnceCell<Option<ObjectId>>,
 }
 
 impl<'a> Facts<'a> {
@@ -49,6 +50,7 @@ impl<'a> Facts<'a> {
             renames: OnceCell::new(),
             relations: RefCell::default(),
             past_paths: OnceCell::new(),
+            default_branch: OnceCell::new(),
         }
     }
 
@@ -145,11 +147,10 @@ impl Repository for Facts<'_> {
 
     fn on_default_branch(&self, path: &RepoPath) -> Option<Arc<Document>> {
         let git = self.workspace.git.as_ref()?;
-        let (default, base) = (git.default_branch()?, *self.view.parents.first()?);
+        let base = *self.view.parents.first()?;
         // What the default branch has already merged is its own, wherever HEAD is.
-        if git.merge_base(default, base) == Some(base) {
-            return None;
-        }
+        let lacks_base = |default: &ObjectId| git.merge_base(*default, base) != Some(base);
+        let default = (*self.default_branch.get_or_init(|| git.default_branch().filter(lacks_base)))?;
         let source = self.trees.read(&Tree::Commit(default), path).ok()?;
         Some(Document::new(source.unwrap_or_default(), &self.scanner))
     }

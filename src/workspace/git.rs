@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use gix::ObjectId;
-use gix::objs::Kind as ObjectKind;
+use gix::objs::{FindExt, Kind as ObjectKind};
 use gix::worktree::stack::state::ignore::Source as Rules;
 use jiff::Timestamp;
 
@@ -25,6 +26,19 @@ pub(crate) struct Commit {
     pub time: Timestamp,
     pub subject: String,
     pub author: String,
+}
+
+/// Reads blobs on any thread, and for longer than the repository is open.
+pub(super) struct Objects(Mutex<gix::OdbHandleArc>);
+
+impl Objects {
+    pub fn blob(&self, id: ObjectId) -> Source {
+        let (objects, mut buffer) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+        match objects.find_blob(&id, &mut buffer) {
+            Ok(blob) => Source::decode(blob.data.to_vec()),
+            Err(error) => Source::unread(Defect::Refused(error.to_string())),
+        }
+    }
 }
 
 impl Git {
@@ -158,6 +172,10 @@ impl Git {
         })
     }
 
+    pub(super) fn objects(&self) -> Option<Objects> {
+        self.repo.objects.clone().into_arc().ok().map(Mutex::new).map(Objects)
+    }
+
     pub(super) fn blob_size(&self, id: ObjectId) -> Option<u64> {
         Some(self.repo.try_find_header(id).ok()??.size())
     }
@@ -179,10 +197,13 @@ impl Git {
         self.repo.index_from_tree(&self.commit(commit)?.tree).context(|| format!("cannot read the files of {commit}"))
     }
 
+    pub fn index_path(&self) -> PathBuf {
+        std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path))
+    }
+
     /// The index that a commit would be made from.
     pub(super) fn index(&self) -> Result<gix::index::File> {
-        let path =
-            std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path));
+        let path = self.index_path();
         // Verifying the checksum of a large index would take longer than all the rest.
         let skip_checksum = path.metadata().is_ok_and(|metadata| metadata.len() > 256 * 1024);
         let index = gix::index::File::at_or_default(

@@ -11,10 +11,11 @@ use super::load::{Loaded, Request};
 use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
+use crate::classify::KnownPaths;
 use crate::config::{Config, Policy};
 use crate::convention::Format;
 use crate::diagnostic::Version;
-use crate::engine::Finding;
+use crate::engine::{Finding, Findings, Outcome};
 use crate::error::{Context, Result};
 use crate::path::RepoPath;
 use crate::rules::Group;
@@ -34,6 +35,8 @@ pub(crate) struct Walk<'a> {
     seen: HashSet<RepoPath>,
     /// A version of a log is read as one commit's past and then as the next one's present.
     last_blob: Option<(ObjectId, Vec<u8>)>,
+    /// The tree that was loaded last, and those of its paths that may be memory or evidence.
+    known: (Option<ObjectId>, KnownPaths),
 }
 
 impl Workspace {
@@ -58,6 +61,7 @@ impl Workspace {
             by_id: HashMap::default(),
             seen: HashSet::default(),
             last_blob: None,
+            known: Default::default(),
         };
         let ids: Vec<ObjectId> =
             if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
@@ -128,7 +132,7 @@ impl<'a> Walk<'a> {
         let holds_it = |commit: &&ObjectId| {
             Trees::new(self.workspace)
                 .read(&Tree::Commit(**commit), path)
-                .is_ok_and(|source| source.as_ref() == Some(wanted))
+                .is_ok_and(|source| source.as_ref() == Some(&**wanted))
         };
         let parents = &self.commits[at].1.parents;
         parents
@@ -139,8 +143,8 @@ impl<'a> Walk<'a> {
             .map(|commit| (*commit, path.clone()))
     }
 
-    /// The change that the commit at `at` made. `None` if it cannot have lost or leaked anything.
-    pub fn change(&mut self, at: usize) -> Result<Option<Loaded<'a>>> {
+    /// The change that the commit at `at` made, and what is wrong with it. `None` if it cannot have lost or leaked anything.
+    pub fn change(&mut self, at: usize) -> Result<Option<(Loaded<'a>, Outcome)>> {
         let (id, commit) = self.commits[at].clone();
         let mut trees: Vec<Option<ObjectId>> =
             commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
@@ -150,8 +154,8 @@ impl<'a> Walk<'a> {
         for tree in trees {
             let is_of_interest =
                 |path: &RepoPath| *path == config_path || catalogues.iter().any(|known| known.may_match(path.as_str()));
-            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, ids| {
-                changed.extend(is_of_interest(&path).then_some((path, ids)))
+            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, entries| {
+                changed.extend(is_of_interest(&path).then_some((path, entries.map(|entry| Some(entry?.id)))))
             })?;
         }
         let mut is_harmless = changed.is_empty() || !self.reads_every_change;
@@ -161,7 +165,7 @@ impl<'a> Walk<'a> {
         if is_harmless {
             return Ok(None);
         }
-        let only: HashSet<RepoPath> = changed.into_iter().map(|(path, _)| path).collect();
+        let only: HashSet<RepoPath> = changed.iter().map(|(path, _)| path.clone()).collect();
         let policy = match commit.parents.first().filter(|_| only.contains(&config_path)) {
             Some(parent) => {
                 let config = |commit: ObjectId| {
@@ -174,7 +178,20 @@ impl<'a> Walk<'a> {
             None => self.policy.clone(),
         };
         let view = View::new(self.git, Tree::Commit(id), commit.parents.clone());
-        let loaded = self.workspace.load_under(policy, &view, &Request { only: Some(only), ..Request::default() })?;
+        self.follow_paths(commit.tree)?;
+        // What the commit deletes is still evidence for it.
+        let deleted = || changed.iter().filter(|(_, [_, now])| now.is_none()).map(|(path, _)| path.clone());
+        deleted().for_each(|path| self.known.1.set(path, true));
+        let mut loaded = self.workspace.load_changed(policy, &view, &only, &self.known.1)?;
+        deleted().for_each(|path| self.known.1.set(path, false));
+        let mut outcome = loaded.check(Findings::New);
+        // An older archive may hold the handoff, or show that its folder is still in use.
+        let is_in_doubt = !outcome.faulted.is_empty() || !outcome.resolved.is_empty() || deleted().next().is_some();
+        if is_in_doubt && loaded.files.iter().any(|file| file.class.spec.archive.is_some()) {
+            loaded =
+                self.workspace.load_under(loaded.policy, &view, &Request { only: Some(only), ..Request::default() })?;
+            outcome = loaded.check(Findings::New);
+        }
         self.seen.extend(
             loaded
                 .files
@@ -182,7 +199,17 @@ impl<'a> Walk<'a> {
                 .filter(|file| file.class.is_log() && file.class.format == Format::Text)
                 .map(|file| file.path.clone()),
         );
-        Ok(Some(loaded))
+        Ok(Some((loaded, outcome)))
+    }
+
+    /// Brings the known paths from the last tree to this one, by what differs between the two.
+    fn follow_paths(&mut self, tree: ObjectId) -> Result<()> {
+        let ((last, paths), catalogues) = (&mut self.known, self.policy.catalogues());
+        self.git.diff_trees([last.replace(tree), Some(tree)], "", &mut |path, [before, now]| {
+            if before.is_some() != now.is_some() && catalogues.iter().any(|known| known.may_match(path.as_str())) {
+                paths.set(path, now.is_some());
+            }
+        })
     }
 
     /// Whether the new version is the old one with whole lines put in at one place, and no secret near them.

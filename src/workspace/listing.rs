@@ -13,7 +13,7 @@ use crate::error::{Context, Result};
 use crate::path::RepoPath;
 use crate::source::Source;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub id: ObjectId,
     pub is_link: bool,
@@ -53,28 +53,33 @@ pub(super) type Filter<'a> = &'a dyn Fn(&str) -> bool;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Child {
     Folder(ObjectId),
-    File { id: ObjectId, is_link: bool },
+    File(Entry),
+}
+
+/// The bytes of each entry of a tree: a mode, a space, a name, a NUL and an id. Cutting is far quicker than parsing.
+fn records(mut data: &[u8], hash: gix::hash::Kind) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = memchr::memchr(0, data).map_or(data.len(), |end| end + 1 + hash.len_in_bytes());
+        data.split_off(..length.min(data.len())).filter(|record| !record.is_empty())
+    })
+}
+
+/// A record of `tree`. Submodules and names that are not UTF-8 are left out.
+fn child(record: &[u8], tree: ObjectId) -> Result<Option<(&str, Child)>> {
+    let parsed = TreeRefIter::from_bytes(record, tree.kind()).next().transpose();
+    let Some(entry) = parsed.context(|| format!("cannot read the tree {tree}"))? else { return Ok(None) };
+    let id = entry.oid.to_owned();
+    let child =
+        if entry.mode.is_tree() { Child::Folder(id) } else { Child::File(Entry::committed(id, entry.mode.is_link())) };
+    let name = entry.filename.to_str().ok().filter(|name| !entry.mode.is_commit() && !matches!(*name, ".." | ".git"));
+    Ok(name.map(|name| (name, child)))
 }
 
 impl Git {
-    /// Calls `visit` with each child's name. Submodules and names that are not UTF-8 are left out.
-    pub(super) fn children(&self, tree: ObjectId, mut visit: impl FnMut(&str, Child) -> Result<()>) -> Result<()> {
-        let data = self.object(tree, ObjectKind::Tree)?;
-        for entry in TreeRefIter::from_bytes(&data, tree.kind()) {
-            let entry = entry.context(|| format!("cannot read the tree {tree}"))?;
-            let id = entry.oid.to_owned();
-            if let Some(name) =
-                entry.filename.to_str().ok().filter(|name| !entry.mode.is_commit() && !matches!(*name, ".." | ".git"))
-            {
-                visit(
-                    name,
-                    if entry.mode.is_tree() {
-                        Child::Folder(id)
-                    } else {
-                        Child::File { id, is_link: entry.mode.is_link() }
-                    },
-                )?;
-            }
+    /// Calls `visit` with each child's name.
+    fn children(&self, tree: ObjectId, mut visit: impl FnMut(&str, Child) -> Result<()>) -> Result<()> {
+        for record in records(&self.object(tree, ObjectKind::Tree)?, tree.kind()) {
+            child(record, tree)?.map_or(Ok(()), |(name, child)| visit(name, child))?;
         }
         Ok(())
     }
@@ -83,17 +88,20 @@ impl Git {
         let mut found = Some(Child::Folder(tree));
         for part in path.parts() {
             let Some(Child::Folder(folder)) = found.take() else { break };
-            self.children(folder, |name, child| {
-                found = found.or((name == part).then_some(child));
-                Ok(())
-            })?;
+            let (data, name) = (self.object(folder, ObjectKind::Tree)?, format!(" {part}\0"));
+            let may_be_it = |record: &&[u8]| {
+                record[..record.len().saturating_sub(folder.as_bytes().len())].ends_with(name.as_bytes())
+            };
+            for record in records(&data, folder.kind()).filter(may_be_it) {
+                found = found.or(child(record, folder)?.filter(|(name, _)| *name == part).map(|(_, child)| child));
+            }
         }
         Ok(found)
     }
 
     pub(super) fn entry_at(&self, commit: ObjectId, path: &RepoPath) -> Result<Option<Entry>> {
         Ok(match self.child_at(self.commit(commit)?.tree, path)? {
-            Some(Child::File { id, is_link }) => Some(Entry::committed(id, is_link)),
+            Some(Child::File(entry)) => Some(entry),
             _ => None,
         })
     }
@@ -137,10 +145,7 @@ impl Git {
                     staged.and_then(|(_, listing)| Some((*cached.get(name.as_bytes())?, listing))),
                     listing,
                 )?,
-                Child::File { id, is_link } if wanted(&path) => {
-                    _ = listing.insert(RepoPath::ROOT.join(&path), Entry::committed(id, is_link))
-                }
-                Child::File { .. } => {}
+                Child::File(entry) => listing.extend(wanted(&path).then(|| (RepoPath::ROOT.join(&path), entry))),
             }
             Ok(())
         })
@@ -161,30 +166,45 @@ impl Git {
         Ok(listing)
     }
 
-    /// Calls `visit` with the path and the two ids of each file that differs between two trees.
+    /// Of two trees, the files that are not the same in the other.
+    pub(super) fn list_differing(&self, trees: [Option<ObjectId>; 2], wanted: Filter) -> Result<[Listing; 2]> {
+        let mut listings = [Listing::new(), Listing::new()];
+        self.diff_trees(trees, "", &mut |path, entries| {
+            for (listing, entry) in listings.iter_mut().zip(entries).filter(|_| wanted(path.as_str())) {
+                listing.extend(entry.map(|entry| (path.clone(), entry)));
+            }
+        })?;
+        Ok(listings)
+    }
+
+    /// Calls `visit` with the path and the two versions of each file that differs between two trees.
     pub(super) fn diff_trees(
         &self,
         trees: [Option<ObjectId>; 2],
         prefix: &str,
-        visit: &mut dyn FnMut(RepoPath, [Option<ObjectId>; 2]),
+        visit: &mut dyn FnMut(RepoPath, [Option<Entry>; 2]),
     ) -> Result<()> {
         if trees[0] == trees[1] || prefix.len() > 4096 {
             return Ok(());
         }
-        let mut children: foldhash::HashMap<String, [Option<Child>; 2]> = foldhash::HashMap::default();
-        for (side, tree) in trees.into_iter().enumerate().filter_map(|(side, tree)| Some((side, tree?))) {
-            self.children(tree, |name, child| {
-                match children.get_mut(name) {
-                    Some(pair) => pair[side] = Some(child),
-                    None => children.entry(name.to_owned()).or_default()[side] = Some(child),
+        let [old, new] = trees.map(|tree| tree.map_or(Ok(Vec::new()), |tree| self.object(tree, ObjectKind::Tree)));
+        let (data, hash) = ([old?, new?], self.repo.object_hash());
+        let [old, new] = data.each_ref().map(|data| Vec::from_iter(records(data, hash)));
+        let front = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(|(old, new)| old == new).count();
+        let mut children: BTreeMap<&str, [Option<Child>; 2]> = BTreeMap::new();
+        for (side, records) in [old, new].into_iter().enumerate() {
+            let Some(tree) = trees[side] else { continue };
+            for record in &records[front..records.len() - back] {
+                if let Some((name, child)) = child(record, tree)? {
+                    children.entry(name).or_default()[side] = Some(child);
                 }
-                Ok(())
-            })?;
+            }
         }
         for (name, pair) in children.into_iter().filter(|(_, pair)| pair[0] != pair[1]) {
-            let files = pair.map(|child| if let Some(Child::File { id, .. }) = child { Some(id) } else { None });
+            let files = pair.map(|child| if let Some(Child::File(entry)) = child { Some(entry) } else { None });
             if files[0] != files[1] {
-                visit(RepoPath::ROOT.join(prefix).join(&name), files);
+                visit(RepoPath::ROOT.join(prefix).join(name), files);
             }
             self.diff_trees(
                 pair.map(|child| if let Some(Child::Folder(id)) = child { Some(id) } else { None }),

@@ -8,6 +8,8 @@ use super::root::Workspace;
 use crate::same::digest;
 
 const NAME: &str = "harness-lint";
+/// A run that is killed may leave such a file in the folder.
+pub(crate) const DRAFT_PREFIX: &str = "draft-";
 
 /// Where this user's programs keep what is neither a setting nor a cache.
 fn state_folder() -> PathBuf {
@@ -27,6 +29,14 @@ impl Workspace {
     pub fn first_private_path(&self) -> PathBuf {
         let hash = foldhash::quality::FixedState::default().hash_one((&self.root, env::home_dir()));
         if self.git.is_some() { self.private_path() } else { env::temp_dir().join(format!("{NAME}-{hash:016x}")) }
+    }
+
+    /// Replaces a file in it at one stroke.
+    pub fn save_private(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let folder = self.create_private_folder()?;
+        let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(&folder)?;
+        io::Write::write_all(&mut draft, bytes)?;
+        Ok(draft.persist(folder.join(name)).map(drop)?)
     }
 
     /// Only its owner can read it.

@@ -1,6 +1,9 @@
 //! Finds the folder that is being worked on.
 
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::git::Git;
 use crate::config::Config;
@@ -18,6 +21,8 @@ pub(crate) struct Workspace {
     pub git: Option<Git>,
     /// It is the folder in which an agent keeps its own memory of a project, outside that project.
     pub is_agents_memory: bool,
+    /// While something asks for them, the paths on disk that were looked at.
+    pub(super) visited: RefCell<Option<HashSet<RepoPath>>>,
 }
 
 impl Workspace {
@@ -33,12 +38,12 @@ impl Workspace {
         }
         let git = Git::discover(&start)?;
         let root = git.as_ref().map_or_else(|| root_without_git(&start), |git| git.root.clone());
-        Ok(Self { root, start, git, is_agents_memory: false })
+        Ok(Self { start, git, ..Self::of_folder(root) })
     }
 
     /// Just this canonical folder, whatever is above it.
     pub fn of_folder(root: PathBuf) -> Self {
-        Self { start: root.clone(), root, git: None, is_agents_memory: false }
+        Self { start: root.clone(), root, git: None, is_agents_memory: false, visited: RefCell::default() }
     }
 
     pub fn here() -> Result<Self> {

@@ -159,6 +159,16 @@ impl<'a> Trees<'a> {
 }
 
 impl Workspace {
+    /// Whether the index differs from HEAD.
+    pub fn has_staged_changes(&self) -> Result<bool> {
+        let (git, trees) = (self.require_git("reading the index")?, Trees::new(self));
+        let mut staged = trees.list(&Tree::Index, &|_| true)?;
+        staged.retain(|_, entry| !entry.is_intended);
+        let committed = git.head()?.map(|head| trees.list_beside(head, &|_| true, &staged)).transpose()?;
+        let ids = |listing: Listing| listing.into_iter().map(|(path, entry)| (path, entry.id, entry.is_conflicted));
+        Ok(!ids(staged).eq(ids(committed.unwrap_or_default())))
+    }
+
     /// Whether HEAD has this text at `path`, so that git can give it back.
     pub fn is_committed(&self, path: &RepoPath, source: &Source) -> Result<bool> {
         let Some(head) = self.git.as_ref().map(Git::head).transpose()?.flatten() else { return Ok(false) };

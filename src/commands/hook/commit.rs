@@ -23,8 +23,8 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
         ),
         range => {
             // Outside a commit and with nothing staged, as under `--all-files`, checking the index proves nothing.
-            let staged = range.is_none()
-                && (std::env::var_os("GIT_INDEX_FILE").is_some() || git.run(&["diff", "--cached", "--quiet"]).is_err());
+            let staged =
+                range.is_none() && (std::env::var_os("GIT_INDEX_FILE").is_some() || workspace.has_staged_changes()?);
             let options = CheckOptions {
                 staged,
                 only_new: staged || range.is_some(),

@@ -69,7 +69,7 @@ fn into_log(transaction: &Transaction, mut log: Mending, lost: &[Lost]) -> Resul
         });
     }
     let Some(after) = log.now.filter(|_| log.entries > 0) else { return Ok(None) };
-    let before = before.as_ref().map(|before| &before.source);
+    let before = before.as_ref().map(|before| &*before.source);
     transaction.write(&log.path, before, &after.source)?;
     Ok(Some(Action::Restored { entries: log.entries, redacted: redacted_lines(before, &after.source), path: log.path }))
 }

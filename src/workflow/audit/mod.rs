@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::convention::Class;
 use crate::diagnostic::Skipped;
-use crate::engine::{Blame, Finding, Findings, Outcome, Resolved};
+use crate::engine::{Blame, Finding, Outcome, Resolved};
 use crate::error::Result;
 use crate::model::log::Log;
 use crate::path::RepoPath;
@@ -62,8 +62,8 @@ pub(crate) fn audit(walk: &mut Walk, present: Option<&Loaded>, mut progress: imp
     let mut renamed: BTreeMap<RepoPath, RepoPath> = BTreeMap::new();
     for at in 0..walk.commits.len() {
         progress(at);
-        let Some(change) = walk.change(at)? else { continue };
-        let (found, (id, commit)) = (change.check(Findings::New), &walk.commits[at]);
+        let Some((change, found)) = walk.change(at)? else { continue };
+        let (id, commit) = &walk.commits[at];
         let present_path = |path: &RepoPath| renamed.get(path).unwrap_or(path).clone();
         files.extend(found.files);
         audit.outcome.skipped.extend(found.skipped.into_iter().map(|skipped| Skipped {

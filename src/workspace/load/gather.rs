@@ -20,7 +20,7 @@ pub(super) struct Gatherer<'a> {
     reader: &'a Reader<'a>,
     policy: &'a Policy,
     request: &'a Request,
-    known: KnownPaths,
+    known: &'a KnownPaths,
     /// Files that were read as evidence, before their class was known.
     read_early: RefCell<HashMap<RepoPath, File>>,
     pub files: Vec<File>,
@@ -28,13 +28,14 @@ pub(super) struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
+    /// Classifies `paths`, with the `known` ones as evidence.
     pub fn run(
         reader: &'a Reader<'a>,
         paths: &BTreeSet<RepoPath>,
+        known: &'a KnownPaths,
         policy: &'a Policy,
         request: &'a Request,
     ) -> Result<Self> {
-        let known = KnownPaths::new(paths.iter().cloned());
         let mut gatherer = Self {
             reader,
             policy,
@@ -71,7 +72,7 @@ impl<'a> Gatherer<'a> {
             Ok(file.before().cloned().into_iter().chain(uncommitted).chain(file.now.clone()).collect())
         };
         let classifier =
-            Classifier { declared: &config.catalogue, paths: &self.known, texts: &texts, named: &self.request.named };
+            Classifier { declared: &config.catalogue, paths: self.known, texts: &texts, named: &self.request.named };
         if self.request.hides(path, config) { Ok(None) } else { classifier.class(path) }
     }
 

@@ -1,6 +1,7 @@
 //! Builds the project that the engine checks, from a view of the repository.
 
 mod gather;
+mod proofs;
 mod reader;
 mod request;
 mod settings;
@@ -10,11 +11,14 @@ use crate::convention::builtin::is_manifest;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::facts::Facts;
 use super::listing::Filter;
 use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use super::view::View;
+use crate::classify::KnownPaths;
 use crate::config::Policy;
 use crate::convention::{Class, archive_of};
 use crate::diagnostic::{Severity, Skipped};
@@ -22,10 +26,11 @@ use crate::engine::{self, Findings, Outcome};
 use crate::error::{Error, Result};
 use crate::model::Document;
 use crate::path::RepoPath;
-use crate::project::{File, Project};
+use crate::project::{File, Project, Soundness};
 use crate::rules;
 use crate::source::Source;
 use gather::Gatherer;
+use proofs::Proofs;
 use reader::Reader;
 pub(crate) use request::Request;
 
@@ -36,6 +41,7 @@ pub(crate) struct Loaded<'a> {
     /// Memory that was found but is not part of the view.
     pub skipped: Vec<Skipped>,
     pub facts: Facts<'a>,
+    proofs: Option<Proofs>,
 }
 
 impl Loaded<'_> {
@@ -45,6 +51,9 @@ impl Loaded<'_> {
 
     pub fn check(&self, findings: Findings) -> Outcome {
         let mut outcome = engine::check(&self.project(), &self.policy, findings);
+        if let Some(proofs) = &self.proofs {
+            proofs.add(self.facts.workspace, &self.files, &self.policy, &outcome);
+        }
         outcome.skipped.extend(self.skipped.iter().cloned());
         outcome
     }
@@ -90,6 +99,20 @@ impl Workspace {
     pub fn load_under(&self, policy: Policy, view: &View, request: &Request) -> Result<Loaded<'_>> {
         load(Trees::new(self), view, request, policy)
     }
+
+    /// Just the files that a commit changed, at a cost that does not depend on how many others are `known`.
+    pub(super) fn load_changed(
+        &self,
+        policy: Policy,
+        view: &View,
+        changed: &HashSet<RepoPath>,
+        known: &KnownPaths,
+    ) -> Result<Loaded<'_>> {
+        let (trees, request) = (Trees::new(self), Request::default());
+        let reader = Reader::of_some(&trees, view, &policy, changed)?;
+        let (files, skipped) = gather(&reader, &reader.listed().cloned().collect(), known, &policy, &request)?;
+        Ok(complete(trees, view, files, skipped, policy, None))
+    }
 }
 
 fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) -> Result<Loaded<'a>> {
@@ -104,33 +127,62 @@ fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) ->
     if !matches!(view.now, Tree::Commit(_)) {
         paths.append(&mut untracked_paths(trees.workspace, &paths, &policy, request, &wanted));
     }
-    let Gatherer { mut files, mut skipped, .. } = Gatherer::run(&reader, &paths, &policy, request)?;
+    let (files, mut skipped) = gather(&reader, &paths, &KnownPaths::new(paths.iter().cloned()), &policy, request)?;
+    skipped.extend(named_in_vain(trees.workspace, request, &paths, &files, &skipped)?);
+    let proofs = reader.proofs;
+    Ok(complete(trees, view, files, skipped, policy, proofs))
+}
+
+fn gather(
+    reader: &Reader,
+    paths: &BTreeSet<RepoPath>,
+    known: &KnownPaths,
+    policy: &Policy,
+    request: &Request,
+) -> Result<(Vec<File>, Vec<Skipped>)> {
+    let Gatherer { mut files, skipped, .. } = Gatherer::run(reader, paths, known, policy, request)?;
     reader.explain_untracked(&mut files)?;
     for file in &mut files {
         if let Some(earlier) = reader.uncommitted_version(file)? {
             file.start_from(earlier);
         }
+        reader.proofs.iter().for_each(|proofs| proofs.apply_to(file));
     }
     files.retain(|file| file.now.is_some() || file.before().is_some());
-    skipped.extend(named_in_vain(trees.workspace, request, &paths, &files, &skipped)?);
+    Ok((files, skipped))
+}
+
+fn complete<'a>(
+    trees: Trees<'a>,
+    view: &View,
+    mut files: Vec<File>,
+    skipped: Vec<Skipped>,
+    policy: Policy,
+    proofs: Option<Proofs>,
+) -> Loaded<'a> {
     engine::follow_renames(&mut files);
-    drop(reader);
-    learn_secrets(&files, &policy);
+    learn_secrets(&mut files, &policy);
     let memory = files.iter().map(|file| file.path.clone()).collect();
     let facts = Facts::new(trees, view.clone(), memory, policy.scanner(true).clone());
-    Ok(Loaded { files, policy, skipped, facts })
+    Loaded { files, policy, skipped, facts, proofs }
 }
 
 /// Before any rule runs, so that a secret of one file is known in all.
-fn learn_secrets(files: &[File], policy: &Policy) {
+fn learn_secrets(files: &mut [File], policy: &Policy) {
     let scanner = policy.scanner(true);
+
     scanner.learn_from(&files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join("\n"));
     let is_searched = |file: &&File| {
-        policy.allowance(&rules::SECRET, &file.path, None).is_none()
+        !file.is_proven()
+            && policy.allowance(&rules::SECRET, &file.path, None).is_none()
             && policy.now.severity(&rules::SECRET, Some(&file.path)) != Severity::Off
     };
     for document in files.iter().filter(is_searched).filter_map(|file| file.now.as_ref()) {
         scanner.leaked.learn(document.leaked_values());
+    }
+    // Any file may hold the same value, with nothing to say what it is.
+    if !scanner.leaked.is_empty() {
+        files.iter_mut().for_each(|file| file.soundness = Soundness::Unknown);
     }
 }
 

@@ -1,15 +1,20 @@
 //! Reads the versions of a file that a view compares. Versions with the same content share one document.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::proofs::{self, Proofs};
 
 use crate::config::Policy;
 use crate::convention::Class;
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::RepoPath;
-use crate::project::{File, NO_HISTORY, Past};
-use crate::source::{Defect, Source};
-use crate::workspace::git::ObjectId;
+use crate::project::{File, NO_HISTORY, Past, Soundness};
+use crate::source::{Defect, Deferred, Source};
+use crate::workspace::git::{ObjectId, Objects};
 use crate::workspace::listing::{Entry, Filter, Listing};
 use crate::workspace::tree::{Tree, Trees};
 use crate::workspace::view::View;
@@ -30,6 +35,10 @@ pub(super) struct Reader<'a> {
     parents: Vec<Listed>,
     ancestor: Option<Listed>,
     uncommitted: Option<Tree>,
+    /// If the listings hold only some paths: those. Any other is looked up.
+    listed_only: Option<&'a HashSet<RepoPath>>,
+    pub proofs: Option<Proofs>,
+    objects: OnceCell<Option<Arc<Objects>>>,
 }
 
 /// The documents of one path that were read so far, with their ids where those are known.
@@ -44,7 +53,35 @@ impl<'a> Reader<'a> {
             |id: ObjectId| Ok(Listed { tree: Tree::Commit(id), entries: trees.list_beside(id, wanted, staged)? });
         let parents = view.parents.iter().copied().map(commit).collect::<Result<_>>()?;
         let ancestor = view.ancestor.map(commit).transpose()?;
-        Ok(Self { trees, policy, present, parents, ancestor, uncommitted: view.uncommitted.clone() })
+        let proofs = Proofs::open(trees.workspace, policy, present.entries.len());
+        let (uncommitted, objects) = (view.uncommitted.clone(), OnceCell::new());
+        Ok(Self { trees, policy, present, parents, ancestor, uncommitted, listed_only: None, proofs, objects })
+    }
+
+    /// For a view of commits in which `only` these paths differ. No tree is listed.
+    pub fn of_some(trees: &'a Trees<'a>, view: &View, policy: &'a Policy, only: &'a HashSet<RepoPath>) -> Result<Self> {
+        let listed = |tree: Tree| {
+            let found = only.iter().map(|path| Ok(trees.entry(&tree, path)?.map(|entry| (path.clone(), entry))));
+            Ok(Listed { entries: found.filter_map(Result::transpose).collect::<Result<_>>()?, tree })
+        };
+        Ok(Self {
+            trees,
+            policy,
+            present: listed(view.now.clone())?,
+            parents: view.parents.iter().copied().map(Tree::Commit).map(listed).collect::<Result<_>>()?,
+            ancestor: view.ancestor.map(Tree::Commit).map(listed).transpose()?,
+            uncommitted: None,
+            listed_only: Some(only),
+            proofs: None,
+            objects: OnceCell::new(),
+        })
+    }
+
+    fn entry(&self, listed: &Listed, path: &RepoPath) -> Result<Option<Entry>> {
+        match self.listed_only.is_none_or(|only| only.contains(path)) {
+            true => Ok(listed.entries.get(path).copied()),
+            false => self.trees.entry(&listed.tree, path),
+        }
     }
 
     /// The paths that git or an overlay has.
@@ -66,17 +103,30 @@ impl<'a> Reader<'a> {
     }
 
     pub fn file(&self, path: &RepoPath, class: Class) -> Result<File> {
+        let entry = self.entry(&self.present, path)?;
+        let id = entry.and_then(|entry| self.trees.known_id(&self.present.tree, path, &entry));
+        let is_in = |listed: &Listed| listed.entries.get(path).is_some_and(|old| Some(old.id) == id);
+        let unchanged = id.filter(|_| !self.parents.is_empty() && self.parents.iter().all(is_in));
+        if let Some(file) = unchanged.and_then(|id| self.unread(path, &class, id)) {
+            return Ok(file);
+        }
         let mut known = Known::new();
-        let entry = self.present.entries.get(path);
-        let now = match entry.filter(|_| class.is_immutable()).and_then(|entry| self.large_and_unchanged(path, entry)) {
+        let now = match id.filter(|id| class.is_immutable() && self.parents.iter().any(is_in) && self.is_large(*id)) {
             Some(id) => Some(self.remember(path, Some(id), too_large(Some(id)), &mut known)),
-            None => self.version(&self.present.tree, path, entry, &mut known)?,
+            None => self.version(&self.present.tree, path, entry.as_ref(), &mut known)?,
         };
-        let mut read = |listed: &Listed| self.version(&listed.tree, path, listed.entries.get(path), &mut known);
+        let mut read =
+            |listed: &Listed| self.version(&listed.tree, path, self.entry(listed, path)?.as_ref(), &mut known);
         let ancestor = self.ancestor.as_ref().map(&mut read).transpose()?.flatten();
         let parents = self.parents.iter().map(read).collect::<Result<_>>()?;
         let mut file =
             File { is_tracked: entry.is_some(), past: past(parents, ancestor), ..File::new(path, class, None, now) };
+        if let Some((entry, now)) =
+            entry.zip(file.now.as_ref()).filter(|_| unchanged.is_some() && self.proofs.is_some())
+            && self.is_stored_as_it_is(&entry, now)
+        {
+            file.soundness = Soundness::Unchanged { key: proofs::key(path, entry.id) };
+        }
         let is_pointer = |document: &Arc<Document>| document.text().starts_with("version https://git-lfs");
         if self.present.tree.is_on_disk()
             && file.before().is_some_and(is_pointer)
@@ -116,17 +166,42 @@ impl<'a> Reader<'a> {
     }
 
     fn remember(&self, path: &RepoPath, id: Option<ObjectId>, source: Source, known: &mut Known) -> Arc<Document> {
-        let twin = known.iter().find(|(_, document)| document.source == source).map(|(_, document)| document.clone());
+        let twin = known.iter().find(|(_, document)| *document.source == source).map(|(_, document)| document.clone());
         let document = twin.unwrap_or_else(|| Document::new(source, self.policy.scanner(self.is_in_base(path))));
         known.push((id, document.clone()));
         document
     }
 
-    fn large_and_unchanged(&self, path: &RepoPath, entry: &Entry) -> Option<ObjectId> {
-        let id = self.trees.known_id(&self.present.tree, path, entry)?;
-        let is_unchanged = self.parents.iter().any(|parent| parent.entries.get(path).is_some_and(|old| old.id == id));
-        let git = self.trees.workspace.git.as_ref()?;
-        (is_unchanged && git.blob_size(id).is_none_or(|size| size > REREAD_BYTES)).then_some(id)
+    fn blob_size(&self, id: ObjectId) -> Option<u64> {
+        self.trees.workspace.git.as_ref()?.blob_size(id)
+    }
+
+    fn is_large(&self, id: ObjectId) -> bool {
+        self.blob_size(id).is_none_or(|size| size > REREAD_BYTES)
+    }
+
+    /// Whether the disk has what git has, line ends aside. A filter such as LFS makes them two texts.
+    fn is_stored_as_it_is(&self, entry: &Entry, document: &Document) -> bool {
+        let extra =
+            entry.stat.zip(self.blob_size(entry.id)).and_then(|(stat, size)| u64::from(stat.size).checked_sub(size));
+        extra.is_some_and(|extra| extra == 0 || extra == document.text().matches('\n').count() as u64)
+    }
+
+    /// An unchanged file that was once found sound. It is read only if a rule for another file asks.
+    fn unread(&self, path: &RepoPath, class: &Class, id: ObjectId) -> Option<File> {
+        let key = Some(proofs::key(path, id)).filter(|key| self.proofs.as_ref().is_some_and(|it| it.has(*key)))?;
+        let workspace = self.trees.workspace;
+        let source = if self.present.tree.is_on_disk() {
+            let place = workspace.full_path(path);
+            let refused = |error: std::io::Error| Source::unread(Defect::Refused(error.to_string()));
+            Deferred::new(move || std::fs::read(place).map_or_else(refused, Source::decode))
+        } else {
+            let objects = self.objects.get_or_init(|| workspace.git.as_ref()?.objects().map(Arc::new)).clone()?;
+            Deferred::new(move || objects.blob(id))
+        };
+        let document = Some(Document::deferred(source, self.policy.scanner(true)));
+        let file = File::new(path, class.clone(), document.clone(), document);
+        Some(File { soundness: Soundness::Unchanged { key }, ..file })
     }
 
     /// Says of each file that git does not know why it has no history.

@@ -1,6 +1,6 @@
 //! Where each key occurs. It is built in linear time, and a lookup reads one small bucket.
 
-pub(super) struct Index {
+pub(crate) struct Index {
     /// Keys with their positions, sorted.
     entries: Vec<(u32, u32)>,
     /// Where the entries with each value of the key's top bits start.

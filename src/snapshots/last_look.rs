@@ -1,0 +1,60 @@
+//! What the guard's last look depended on. While none of that changes, another would find the same.
+
+use std::collections::BTreeSet;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::store::Store;
+use crate::path::RepoPath;
+use crate::same::digest;
+use crate::workspace::{Workspace, stamp};
+
+const NAME: &str = "last-look";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LastLook {
+    /// A hash of the build, HEAD, the index, the notes on files, and the metadata of `paths`.
+    state: String,
+    /// Those that were read, listed or looked for.
+    paths: Vec<RepoPath>,
+    /// The fingerprints of its warnings.
+    pub warnings: BTreeSet<u64>,
+}
+
+/// `None` if the next look may differ although nothing changes.
+fn state(workspace: &Workspace, store: &Store, paths: &[RepoPath], read_from: SystemTime) -> Option<String> {
+    let (git, notes) = (workspace.git.as_ref(), &store.notes);
+    // Whether a loss stands depends on who is at work, and on the stashes.
+    let has_open_losses = notes.files.values().any(|it| !it.unsettled.is_empty() || !it.stashed.is_empty());
+    if has_open_losses || store.has_damaged_notes {
+        return None;
+    }
+    let places = paths.iter().map(|path| workspace.full_path(path)).chain(git.map(|git| git.index_path()));
+    let files = stamp::of_settled(places, read_from)?;
+    let head = git.map(|git| (git.head().ok(), git.merge_heads(), git.working_branch()));
+    let all = (stamp::of_this_build()?, files, head, &notes.head, &notes.files, super::is_in_ci());
+    Some(digest(format!("{all:?}").as_bytes()))
+}
+
+impl LastLook {
+    /// `None` if anything has changed since.
+    pub fn still_true(workspace: &Workspace, store: &Store) -> Option<Self> {
+        let last: Self = serde_json::from_slice(&std::fs::read(workspace.private_path().join(NAME)).ok()?).ok()?;
+        (state(workspace, store, &last.paths, SystemTime::now())? == last.state).then_some(last)
+    }
+
+    /// Keeps a look that began at `started`, unless what it read may have changed meanwhile.
+    pub fn keep(
+        workspace: &Workspace,
+        store: &Store,
+        started: SystemTime,
+        paths: Vec<RepoPath>,
+        warnings: BTreeSet<u64>,
+    ) {
+        let look = state(workspace, store, &paths, started).map(|state| Self { state, paths, warnings });
+        if let Some(bytes) = look.and_then(|look| serde_json::to_vec(&look).ok()) {
+            _ = workspace.save_private(NAME, &bytes);
+        }
+    }
+}

@@ -1,11 +1,13 @@
 """Generates the benchmark's repositories. Every input is seeded."""
 
+import datetime
 import json
 import os
 import random
 import shutil
 import subprocess
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -35,6 +37,16 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-m", "work")
 
+    def import_commits(self, commits: Iterable[dict[str, str]]) -> None:
+        """Each commit gives the text of the files that it writes."""
+        stream = list[str]()
+        for seconds, files in enumerate(commits, 1_700_000_000):
+            stream.append(f"commit refs/heads/main\ncommitter bench <bench@example.com> {seconds} +0000\ndata 0\n")
+            stream += (f"M 644 inline {path}\ndata {len(text.encode())}\n{text}\n" for path, text in files.items())
+        self.git("fast-import", stdin="".join(stream).encode())
+        self.git("reset", "--hard")
+        self.git("repack", "-adf")
+
     def stage_an_entry(self) -> None:
         self.write("progress.md", (self.root / "progress.md").read_text().replace("## ", NEW_ENTRY + "## ", 1))
         self.git("add", "progress.md")
@@ -62,10 +74,39 @@ def everyday(repo: Repo) -> None:
     repo.stage_an_entry()
 
 
-def long_log(repo: Repo) -> None:
-    repo.write("progress.md", log(entries(10_000_000)))
+def long_log(repo: Repo, size: int = 10_000_000) -> None:
+    repo.write("progress.md", log(entries(size)))
     repo.commit()
     repo.stage_an_entry()
+
+
+def grown_log(repo: Repo, scale: int) -> None:
+    long_log(repo, 6_000_000 * scale)
+
+
+def day(number: int) -> datetime.date:
+    return datetime.date(2016, 1, 1) + datetime.timedelta(number)
+
+
+def write_days(repo: Repo, count: int) -> None:
+    rng = random.Random(3)
+    words = ["".join(rng.choices("aeioubdgklmnprst", k=7)) for _ in range(2000)]
+    for number in range(count):
+        lines = [f"- Tried {' '.join(rng.choices(words, k=16))}\n" for _ in range(48)]
+        parts = [f"## {10 + hour}:00 {rng.choice(words)}\n\n{''.join(lines[hour::4])}\n" for hour in range(4)]
+        repo.write(f"state/daily/{day(number)}.md", "".join(parts))
+
+
+def many_days(repo: Repo) -> None:
+    write_days(repo, 600)
+    repo.commit("bridge", "state", "tasks")
+    # Git reads again every file that is as young as its index.
+    time.sleep(1.1)
+    repo.git("status")
+    repo.stage_an_entry()
+    for event in ("PreToolUse", "PostToolUse"):
+        call = {"session_id": "s", "hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": "ls"}}
+        (repo.root / ".git" / event).write_text(json.dumps(call | {"cwd": str(repo.root)}))
 
 
 def many_files(repo: Repo) -> None:
@@ -75,16 +116,44 @@ def many_files(repo: Repo) -> None:
 
 
 def long_history(repo: Repo) -> None:
-    parts, stream = entries(300_000)[:1000], list[str]()
+    parts, commits = entries(300_000)[:1000], list[dict[str, str]]()
     for number in range(5000):
         path, text = f"src/p{number % 20}/f{number % 400}.txt", f"{number}\n"
         if number % 5 == 0:
             path, text = "progress.md", log(parts[-1 - number // 5 :])
-        header = f"commit refs/heads/main\ncommitter bench <bench@example.com> {1_700_000_000 + number} +0000"
-        stream.append(f"{header}\ndata 5\nwork\nM 644 inline {path}\ndata {len(text)}\n{text}\n")
-    repo.git("fast-import", stdin="".join(stream).encode())
-    repo.git("reset", "--hard")
-    repo.git("repack", "-adf")
+        commits.append({path: text})
+    repo.import_commits(commits)
+
+
+def archiving_history(repo: Repo) -> None:
+    handoff = (EXAMPLES / "state/state/handoff_latest.md").read_text()
+    repo.import_commits(
+        {
+            "state/handoff_latest.md": handoff.replace("uploads", f"batch {number + 1}"),
+            f"state/handoff_archive/{day(number):%Y%m%d}-170000.md": handoff.replace("uploads", f"batch {number}"),
+        }
+        for number in range(1500)
+    )
+
+
+def reworded_days(repo: Repo, scale: int) -> None:
+    write_days(repo, 30 * scale)
+    repo.commit()
+    for path in (repo.root / "state/daily").iterdir():
+        path.write_text(path.read_text().replace("- Tried ", "- Never "))
+
+
+def reworded_log(repo: Repo, scale: int) -> None:
+    text = log(entries(6_000_000 * scale))
+    repo.write("progress.md", text)
+    repo.commit()
+    repo.write("progress.md", text.replace("gets a new", "has no new"))
+
+
+def three_versions(repo: Repo, scale: int) -> None:
+    text = log(entries(6_000_000 * scale))
+    for name, added in (("base", ""), ("ours", NEW_ENTRY), ("theirs", NEW_ENTRY.replace("Docs", "Tests"))):
+        repo.write(name, text.replace("## ", added + "## ", 1))
 
 
 def shuffled_log(repo: Repo, scale: int) -> None:
@@ -124,6 +193,8 @@ def wiki(repo: Repo, scale: int) -> None:
 
 SCALING: dict[str, Callable[[Repo, int], None]] = {
     "A shuffled, cut and edited log, to 5 MB": shuffled_log,
+    "A word replaced in every daily log, to 300 files": reworded_days,
+    "Every entry of a log reworded, to 60 MB": reworded_log,
     "Tasks, to 10,000": tasks,
     "Archives, to 5,000": archives,
     "Wiki pages, to 5,000": wiki,

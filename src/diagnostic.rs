@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::path::RepoPath;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, shared_lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -61,15 +61,7 @@ impl Edit {
 
     /// The one edit of whole lines that turns `old` into `new`.
     pub fn between(old: &str, new: &str) -> Self {
-        let shared = |pair: &(&str, &str)| pair.0 == pair.1;
-        let head: usize = old
-            .split_inclusive('\n')
-            .zip(new.split_inclusive('\n'))
-            .take_while(shared)
-            .map(|(line, _)| line.len())
-            .sum();
-        let [old_lines, new_lines] = [old, new].map(|text| text[head..].split_inclusive('\n').rev());
-        let tail: usize = old_lines.zip(new_lines).take_while(shared).map(|(line, _)| line.len()).sum();
+        let (head, tail) = shared_lines(old, new);
         Self::replace(Span::new(head, old.len() - tail), &new[head..new.len() - tail])
     }
 

@@ -40,6 +40,7 @@ pub(super) fn run(AuditOptions { range, fix, to_archive, report }: &AuditOptions
     let read = || -> Result<(Audit, usize)> {
         let mut walk = workspace.walk(&tips, &hidden, &request, audit::is_audited)?;
         walk.reads_every_change = report.format == Format::Html;
+        walk.send_scout(&request);
         let present = workspace.load_under(
             workspace.present_policy(&request)?,
             &View::alone(present.clone()),

@@ -30,9 +30,11 @@ pub(super) fn run(files: &MergeFiles) -> Result<Verdict> {
     let class = Workspace::here()
         .and_then(|workspace| workspace.classify(&path, if base.text.is_empty() { &ours } else { &base }));
     let class = class.ok().flatten().unwrap_or_else(|| Class::plain(Role::Log, &path));
-    let documents = [&base, &ours, &theirs]
-        .map(|source| Document::new(source.text.replace("\r\n", "\n").as_str().into(), &Arc::default()));
-    let merged = merge::merge_file(documents.each_ref().map(Arc::as_ref), &class, files.marker_size.into());
+    let with_lf = |source: &Source| Document::new(source.with_text(source.text.replace("\r\n", "\n")), &Arc::default());
+    // Only our version is needed again as it was saved, so the others are dropped one by one.
+    let [base, theirs] = [base, theirs].map(|source| with_lf(&source));
+    let merged = merge::merge_file([&base, &with_lf(&ours), &theirs], &class, files.marker_size.into());
+    drop((base, theirs));
     let result = ours.with_text(ours.native(&merged.text).into_owned());
     write_file(&files.ours, Some(&ours), &result.to_bytes())
         .context(|| format!("cannot write {}", files.ours.display()))?;

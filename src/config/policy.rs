@@ -43,7 +43,8 @@ impl Selection {
     }
 
     pub fn includes(&self, rule: &Rule) -> bool {
-        let has = |names: &[&str]| names.iter().any(|name| rule.answers_to(name));
+        let split_from = rule.split_from();
+        let has = |names: &[&str]| names.contains(&rule.name) || split_from.is_some_and(|name| names.contains(&name));
         (!has(&self.ignore) || (self.select.contains(&rule.name) && !self.ignore.contains(&rule.name)))
             && (self.select.is_empty() || has(&self.select))
     }

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
 use crate::path::RepoPath;
+use crate::source::ends_with_ignoring_case;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -29,6 +30,8 @@ pub(crate) struct Pattern {
     pub text: Arc<str>,
     /// What is left to match in the home.
     glob: Arc<str>,
+    /// The lengths of the plain text before its first wildcard, and after its last.
+    plain_ends: (usize, usize),
     is_negated: bool,
     is_floating: bool,
     is_for_folders: bool,
@@ -65,6 +68,11 @@ impl TryFrom<String> for Pattern {
         };
         Ok(Self {
             glob: glob.into(),
+            plain_ends: (
+                glob.bytes().take_while(|byte| !is_wildcard(*byte)).count(),
+                // The slash after `**` may match nothing.
+                glob.bytes().rev().take_while(|byte| !is_wildcard(*byte) && !b"]}/".contains(byte)).count(),
+            ),
             is_negated: mode.contains(Mode::NEGATIVE),
             is_floating,
             is_for_folders: mode.contains(Mode::MUST_BE_DIR),
@@ -80,10 +88,19 @@ impl PartialEq for Pattern {
     }
 }
 
+fn is_wildcard(byte: u8) -> bool {
+    WILDCARDS.contains(&byte.into())
+}
+
 /// A quick way to rule out a match, which settles nearly every question.
 fn starts_otherwise(glob: &str, text: &str) -> bool {
-    let fixed = glob.bytes().take_while(|byte| !matches!(byte, b'*' | b'?' | b'[' | b'{' | b'\\'));
+    let fixed = glob.bytes().take_while(|byte| !is_wildcard(*byte));
     fixed.zip(text.bytes()).any(|(wanted, found)| !wanted.eq_ignore_ascii_case(&found))
+}
+
+/// For text as short as a path, this is quicker than a search.
+fn slashes(path: &str) -> impl Iterator<Item = usize> {
+    (0..path.len()).filter(move |at| path.as_bytes()[*at] == b'/')
 }
 
 fn glob_matches(glob: &str, text: &str, case: Case) -> bool {
@@ -106,17 +123,29 @@ impl Pattern {
 
     /// Whether it matches `rest`, which is a path from the home, or a folder above it.
     pub fn covers(&self, rest: &str, case: Case) -> bool {
-        let folders = rest.match_indices('/').map(|(end, _)| &rest[..end]);
-        folders.chain((!self.is_for_folders).then_some(rest)).any(|part| match &self.alternatives {
-            Some(matchers) => matchers[case as usize].is_match(part),
-            None => glob_matches(&self.glob, part, case),
-        })
+        let starts_alike = rest.len() >= self.plain_ends.0 && !starts_otherwise(&self.glob, rest);
+        starts_alike
+            && ((!self.is_for_folders && self.is_match(rest, case))
+                || slashes(rest).any(|end| self.is_match(&rest[..end], case)))
+    }
+
+    fn is_match(&self, text: &str, case: Case) -> bool {
+        let (start, end) = (&self.glob[..self.plain_ends.0], &self.glob[self.glob.len() - self.plain_ends.1..]);
+        match &self.alternatives {
+            _ if text.len() < start.len() || !ends_with_ignoring_case(text, end) => false,
+            Some(matchers) => matchers[case as usize].is_match(text),
+            // The usual pattern, such as `daily/*.md`, whose start `covers` has compared.
+            None if case == Case::Ignored && self.glob.get(start.len()..self.glob.len() - end.len()) == Some("*") => {
+                let between = text.as_bytes().get(start.len()..text.len() - end.len());
+                between.is_some_and(|between| !between.contains(&b'/'))
+            }
+            None => glob_matches(&self.glob, text, case),
+        }
     }
 
     /// The homes in which it matches `path`, outermost first.
     pub fn homes<'a>(&self, path: &'a str, case: Case) -> impl Iterator<Item = &'a str> {
-        let inner =
-            path.match_indices('/').map(|(end, _)| (&path[..end], &path[end + 1..])).filter(|_| self.is_floating);
+        let inner = slashes(if self.is_floating { path } else { "" }).map(|end| (&path[..end], &path[end + 1..]));
         std::iter::once(("", path)).chain(inner).filter(move |(_, rest)| self.covers(rest, case)).map(|(home, _)| home)
     }
 
@@ -147,7 +176,7 @@ impl Pattern {
 
     /// The text before the first wildcard.
     pub fn fixed_start(&self) -> &str {
-        self.glob.split(WILDCARDS).next().unwrap_or_default()
+        &self.glob[..self.plain_ends.0]
     }
 
     /// The innermost folder that holds every match, from the home.
@@ -246,6 +275,19 @@ mod tests {
         assert_eq!(matching("['docs/**', '!docs/log.md']", &paths), ["docs/old/a.txt"]);
         assert_eq!(matching("['docs/*.md']", &paths), ["docs/log.md"]);
         assert_eq!(matching("['{docs/old,app}/**/*.{txt,md}']", &paths), ["docs/old/a.txt", "app/docs/log.md"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn the_shortcuts_agree_with_git(glob in r"(a|B|é|/|\.|\*|\*\*|\?|\[ab\]){1,4}", path in "[abAé.]{1,2}(/[abé.]{1,2}){0,2}") {
+            let pattern = Pattern::try_from(glob);
+            for (pattern, case) in pattern.iter().flat_map(|it| [(it, Case::Exact), (it, Case::Ignored)]) {
+                let mut parts = slashes(&path).map(|end| &path[..end]).chain((!pattern.is_for_folders).then_some(&*path));
+                proptest::prop_assert_eq!(pattern.covers(&path, case), parts.any(|it| glob_matches(&pattern.glob, it, case)));
+            }
+        }
     }
 
     #[test]

@@ -25,9 +25,8 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::pool::{Pool, SoughtEntry};
-use crate::convention::{Direction, FreeStatus, LogPolicy};
+use crate::convention::{Direction, FreeStatus};
 use crate::detect::{debris, garbled};
-use crate::model::Document;
 use crate::model::log::{Block, Log, Part, lead_in};
 use crate::same::words::{self, Free};
 use crate::same::{self, Strictness};
@@ -88,15 +87,6 @@ pub(crate) fn compare(old: &Log, new: &Log, numbers: Numbers) -> Vec<Fate> {
     compare_some(old, new, numbers, vec![GONE; old.blocks.len()])
 }
 
-/// Whether every word of `original` is in `copy`, which may have gained a note.
-pub(crate) fn is_kept_in(original: &Document, copy: &Document) -> bool {
-    // A stub is told by its size, without reading it. Only redaction shrinks a true copy this much.
-    let is_stub = copy.text().len() < original.text().len() / 8 && original.secrets().is_empty();
-    let policy = LogPolicy { status: FreeStatus::Open, ..LogPolicy::default() };
-    same::same_text(original.text(), copy.text(), Strictness::Letters)
-        || (!is_stub && all_survive(&Log::whole(original, policy), &Log::whole(copy, policy)))
-}
-
 /// The order that shows if `new` has gained entries at one end only.
 pub(crate) fn growth(old: &Log, new: &Log) -> Option<Direction> {
     let fates = compare(old, new, Numbers::Fixed);
@@ -108,10 +98,6 @@ pub(crate) fn growth(old: &Log, new: &Log) -> Option<Direction> {
         (false, true) => Some(Direction::NewestLast),
         _ => None,
     }
-}
-
-fn all_survive(old: &Log, new: &Log) -> bool {
-    !compare(old, new, Numbers::Fixed).into_iter().any(Fate::is_loss)
 }
 
 /// As `compare`, for just those blocks whose fate is a loss so far.
@@ -146,6 +132,48 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
 fn only_gained_lines(old: &Log, new: &Log) -> bool {
     let mut lines = new.text()[new.span].lines();
     !old.is_data() && old.text()[old.span].lines().all(|line| lines.any(|other| other == line))
+}
+
+/// The words of the block at `at` that must survive.
+pub(super) fn sought<'a>(old: &'a Log, at: usize, numbers: Numbers) -> SoughtEntry<'a> {
+    let text = old.content(at);
+    // A secret may be replaced by anything, and so may its mark in a snapshot, and a word that could not be decoded.
+    let scanner = old.document.scanner();
+    let mut open: Vec<Span> =
+        scanner.scan(text).iter().chain(&scanner.leaked.find(text)).map(|secret| secret.span).collect();
+    if old.document.source.defect.is_some() {
+        let undecoded = text.split_whitespace().filter(|word| word.contains(char::REPLACEMENT_CHARACTER));
+        open.extend(undecoded.map(|word| Span::of(word, text)));
+    }
+    // Debris may be cleared away, and garbled words repaired.
+    let garbled = text.split([' ', '\n']).filter(|word| garbled::find(word).next().is_some());
+    // A console that lacks a script writes a question mark for each of its letters.
+    let unwritten = text.lines().filter(|line| line.contains("???")).flat_map(|line| line.matches('?'));
+    open.extend(
+        debris::stray_lines(text)
+            .chain(text.matches(crate::secrets::MARK).map(|mark| Span::of(mark, text)))
+            .chain(unwritten.map(|mark| Span::of(mark, text)))
+            .chain(lead_in::trailing_anchors(text))
+            .chain(garbled.map(|word| Span::of(word, text))),
+    );
+    open.sort();
+    open.dedup_by(|later, earlier| later.end <= earlier.end);
+    let mut words = Vec::new();
+    words::read(
+        text,
+        &open,
+        if old.policy.status == FreeStatus::Any { Free::AnyStatus } else { Free::OpenStatus },
+        &mut words,
+    );
+    let has_digit = |word: &words::Word| {
+        text[word.offset as usize..]
+            .trim_start_matches(char::is_alphabetic)
+            .starts_with(|letter: char| letter.is_ascii_digit())
+    };
+    let may_be_renumbered =
+        numbers == Numbers::Renumbered && (old.blocks[at].id.serial.is_some() || old.blocks[at].id.date.is_none());
+    let wildcard = words.iter().take(ID_WORDS).position(has_digit).filter(|_| may_be_renumbered);
+    SoughtEntry { text, words, wildcard }
 }
 
 struct Matcher<'a> {
@@ -227,54 +255,13 @@ impl<'a> Matcher<'a> {
         pairs.into_iter().for_each(|(old, new)| self.keep(old, new));
     }
 
-    fn sought(&self, at: usize, numbers: Numbers) -> SoughtEntry<'a> {
-        let text = self.old.content(at);
-        // A secret may be replaced by anything, and so may its mark in a snapshot, and a word that could not be decoded.
-        let scanner = self.old.document.scanner();
-        let mut open: Vec<Span> =
-            scanner.scan(text).iter().chain(&scanner.leaked.find(text)).map(|secret| secret.span).collect();
-        if self.old.document.source.defect.is_some() {
-            let undecoded = text.split_whitespace().filter(|word| word.contains(char::REPLACEMENT_CHARACTER));
-            open.extend(undecoded.map(|word| Span::of(word, text)));
-        }
-        // Debris may be cleared away, and garbled words repaired.
-        let garbled = text.split([' ', '\n']).filter(|word| garbled::find(word).next().is_some());
-        // A console that lacks a script writes a question mark for each of its letters.
-        let unwritten = text.lines().filter(|line| line.contains("???")).flat_map(|line| line.matches('?'));
-        open.extend(
-            debris::stray_lines(text)
-                .chain(text.matches(crate::secrets::MARK).map(|mark| Span::of(mark, text)))
-                .chain(unwritten.map(|mark| Span::of(mark, text)))
-                .chain(lead_in::trailing_anchors(text))
-                .chain(garbled.map(|word| Span::of(word, text))),
-        );
-        open.sort();
-        open.dedup_by(|later, earlier| later.end <= earlier.end);
-        let mut words = Vec::new();
-        words::read(
-            text,
-            &open,
-            if self.old.policy.status == FreeStatus::Any { Free::AnyStatus } else { Free::OpenStatus },
-            &mut words,
-        );
-        let has_digit = |word: &words::Word| {
-            text[word.offset as usize..]
-                .trim_start_matches(char::is_alphabetic)
-                .starts_with(|letter: char| letter.is_ascii_digit())
-        };
-        let may_be_renumbered = numbers == Numbers::Renumbered
-            && (self.old.blocks[at].id.serial.is_some() || self.old.blocks[at].id.date.is_none());
-        let wildcard = words.iter().take(ID_WORDS).position(has_digit).filter(|_| may_be_renumbered);
-        SoughtEntry { text, words, wildcard }
-    }
-
     fn search(&mut self, numbers: Numbers) {
         let mut pool = Pool::new(self.new, self.untaken());
         let mut partial = Vec::new();
         let mut next_block = 0;
         for at in 0..self.fates.len() {
             if self.fates[at] == GONE && self.old.blocks[at].part != Part::Standing {
-                let sought = self.sought(at, numbers);
+                let sought = sought(self.old, at, numbers);
                 // Most entries stand where they stood, which spares a search.
                 let in_place = pool.slot_from(next_block);
                 let found = in_place.filter(|slot| pool.claim(&sought, *slot).is_ok());
@@ -298,7 +285,7 @@ impl<'a> Matcher<'a> {
         // The likeliest pairs go first, so that boilerplate does not make one edited block stand for several entries.
         partial.sort_by_key(|(share, at, _)| (std::cmp::Reverse(*share), *at));
         for (_, at, slot) in partial {
-            self.fates[at] = self.judge(&mut pool, at, &self.sought(at, numbers), slot);
+            self.fates[at] = self.judge(&mut pool, at, &sought(self.old, at, numbers), slot);
         }
     }
 

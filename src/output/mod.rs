@@ -8,6 +8,7 @@ pub(crate) mod github;
 mod gitlab;
 pub(crate) mod html;
 mod human;
+mod hunks;
 pub(crate) mod json;
 pub(crate) mod patch;
 pub(crate) mod recovery;

@@ -1,13 +1,16 @@
 //! A unified diff that `git apply` takes.
 
+use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Duration;
 
-use similar::{ChangeTag, TextDiff};
-
+use super::hunks::{Hunk, hunks};
 use crate::model::{Document, Masker};
 use crate::path::RepoPath;
 use crate::source::{Span, printable};
+
+const MASKED: &str = "a secret in it is masked, so it will not apply as printed";
+const SPELLED_OUT: &str = "control characters in it are spelled out, so it will not apply as printed";
+const NO_LINE_END: &str = "\n\\ No newline at end of file\n";
 
 #[derive(Default)]
 pub(crate) struct Patch {
@@ -52,43 +55,40 @@ impl Patch {
             Some(_) => format!("diff --git {from} {to}\n--- {from}{end}\n+++ {to}{end}\n"),
             None => format!("diff --git {from} {to}\nnew file mode 100644\n--- /dev/null\n+++ {to}{end}\n"),
         };
-        let [old_lines, new_lines] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        // Past the deadline the diff is longer than it need be, but still right.
-        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old_lines, &new_lines);
         let mut caveat = None;
-        for hunk in diff.unified_diff().context_radius(3).iter_hunks() {
-            self.text += &format!("{}\n", hunk.header());
-            for change in hunk.iter_changes() {
-                let (sign, document, saved, line) = match (change.tag(), before, change.old_index(), change.new_index())
-                {
-                    (ChangeTag::Delete, Some(before), Some(at), _) => ('-', before, &old, old_lines[at]),
-                    (tag, _, _, at) => (
-                        if tag == ChangeTag::Insert { '+' } else { ' ' },
-                        after,
-                        &new,
-                        new_lines[at.unwrap_or_default()],
-                    ),
-                };
-                let content = line.trim_end_matches(['\r', '\n']);
-                let (bom, span) = (saved.len() - document.text().len(), Span::of(content, saved));
-                let span = Span::new(span.start.saturating_sub(bom), span.end.saturating_sub(bom));
-                let shown = if masker.hides_any_of(document, span) {
-                    caveat = Some("a secret in it is masked, so it will not apply as printed");
-                    masker.part(document, span).to_string()
-                } else if content.contains(|letter: char| letter.is_control() && letter != '\t') {
-                    caveat =
-                        caveat.or(Some("control characters in it are spelled out, so it will not apply as printed"));
-                    printable(content)
-                } else {
-                    content.to_owned()
-                };
-                self.text += &format!(
-                    "{sign}{shown}{}{}",
-                    &line[content.len()..],
-                    if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" }
-                );
+        for Hunk { whole, changes } in hunks([&old, &new]) {
+            self.text += &format!("@@ -{} +{} @@\n", whole[0].position(), whole[1].position());
+            let mut write = |sign: char, span: Span| {
+                let (document, saved) = before.filter(|_| sign == '-').map_or((after, &new), |before| (before, &old));
+                for line in saved[span].split_inclusive('\n') {
+                    let (shown, reason) = shown(line, saved, document, &masker);
+                    caveat = if reason == Some(MASKED) { reason } else { caveat.or(reason) };
+                    self.text.push(sign);
+                    self.text.extend([&*shown, if line.ends_with('\n') { "" } else { NO_LINE_END }]);
+                }
+            };
+            let mut done = whole[1].span.start;
+            for [was, is] in changes {
+                write(' ', Span::new(std::mem::replace(&mut done, is.span.end), is.span.start));
+                write('-', was.span);
+                write('+', is.span);
             }
+            write(' ', Span::new(done, whole[1].span.end));
         }
         self.caveats.extend(caveat.map(|caveat| (path.clone(), caveat)));
+    }
+}
+
+/// A line of `saved`, which is `document` with any byte order mark, as it may be printed, and why if that differs.
+fn shown<'a>(line: &'a str, saved: &str, document: &Document, masker: &Masker) -> (Cow<'a, str>, Option<&'static str>) {
+    let content = line.trim_end_matches(['\r', '\n']);
+    let (bom, span, end) = (saved.len() - document.text().len(), Span::of(content, saved), &line[content.len()..]);
+    let span = Span::new(span.start.saturating_sub(bom), span.end.saturating_sub(bom));
+    if masker.hides_any_of(document, span) {
+        (format!("{}{end}", masker.part(document, span)).into(), Some(MASKED))
+    } else if content.contains(|letter: char| letter.is_control() && letter != '\t') {
+        ((printable(content) + end).into(), Some(SPELLED_OUT))
+    } else {
+        (line.into(), None)
     }
 }

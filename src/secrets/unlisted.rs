@@ -14,10 +14,17 @@ fn is_mixed(text: &str) -> bool {
     text.contains(char::is_uppercase) && text.contains(char::is_lowercase)
 }
 
+/// The `length` bytes before `end`, less those that belong to an escape such as `\n`.
+fn after_escape(text: &str, end: usize, length: usize) -> usize {
+    let ends_escape = |at: &usize| text.as_bytes()[at - 1].is_ascii_alphanumeric() && starts_cleanly(text, *at);
+    (end - length + 1..=end).rfind(ends_escape).map_or(length, |start| end - start)
+}
+
 /// The key whose prefix ends in one of the `MARKS`.
 pub(super) fn marked(text: &str, mark: Span) -> Option<Span> {
     let bytes = text.as_bytes();
     let prefix = trailing_run(&bytes[..mark.start], 24, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let prefix = after_escape(text, mark.start, prefix);
     let rest =
         bytes[mark.end..].iter().take(2048).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
     let (start, rest) = (mark.start - prefix, &text[mark.end..mark.end + rest.count()]);
@@ -39,6 +46,7 @@ pub(super) fn unmarked(text: &str, joint: Span) -> Option<Span> {
     let prefix = trailing_run(&bytes[..joint.start], 16, |byte| {
         byte.is_ascii_lowercase() || byte.is_ascii_digit() || *byte == b'_'
     });
+    let prefix = after_escape(text, joint.start, prefix);
     let prefix = text[joint.start - prefix..joint.start].trim_start_matches('_').len();
     let key = Span::new(joint.start - prefix, whole_token(text, joint.end));
     let (name, rest) = (&text[key.start..joint.start], &text[joint.end..key.end]);

@@ -43,6 +43,25 @@ pub(crate) fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
 }
 
+/// How many bytes the whole lines have that two texts share at their start, and then at their end.
+pub(crate) fn shared_lines(old: &str, new: &str) -> (usize, usize) {
+    const STRIDE: usize = 4096;
+    let is_equal = |pair: &(&[u8], &[u8])| pair.0 == pair.1;
+    let bytes = |pair: (&[u8], &[u8])| pair.0.len();
+    let (old, new) = (old.as_bytes(), new.as_bytes());
+    // Most of a long text is passed over in strides, and only the rest is cut into lines.
+    let passed = old.chunks_exact(STRIDE).zip(new.chunks_exact(STRIDE)).take_while(is_equal).count() * STRIDE;
+    let passed = memchr::memrchr(b'\n', &old[..passed]).map_or(0, |at| at + 1);
+    let [old_lines, new_lines] = [old, new].map(|text| text[passed..].split_inclusive(|byte| *byte == b'\n'));
+    let head = passed + old_lines.zip(new_lines).take_while(is_equal).map(bytes).sum::<usize>();
+    let (old, new) = (&old[head..], &new[head..]);
+    let passed = old.rchunks_exact(STRIDE).zip(new.rchunks_exact(STRIDE)).take_while(is_equal).count() * STRIDE;
+    let passed = memchr::memchr(b'\n', &old[old.len() - passed..]).map_or(0, |at| passed - at - 1);
+    let [old_lines, new_lines] =
+        [old, new].map(|text| text[..text.len() - passed].split_inclusive(|byte| *byte == b'\n').rev());
+    (head, passed + old_lines.zip(new_lines).take_while(is_equal).map(bytes).sum::<usize>())
+}
+
 /// The line ends that text inserted at `offset` needs in order to start a line, after a blank one if asked.
 pub(crate) fn gap_before(text: &str, offset: usize, wants_blank_line: bool) -> &'static str {
     let Some(above) = text[..offset].strip_suffix('\n') else {
@@ -107,6 +126,14 @@ mod tests {
             lines("a\r\n\nb").map(|line| (line.text, line.end)).collect::<Vec<_>>(),
             [("a", 3), ("", 4), ("b", 5)]
         );
+    }
+
+    #[test]
+    fn only_whole_lines_are_shared() {
+        let same = "é and more\n".repeat(1000);
+        let [old, new] = ["a b c\n", "a x c\n"].map(|line| format!("{same}{line}{same}end"));
+        assert_eq!(shared_lines(&old, &new), (same.len(), same.len() + 3));
+        assert_eq!(shared_lines(&same, &same.repeat(2)), (same.len(), 0));
     }
 
     #[test]

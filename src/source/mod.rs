@@ -8,7 +8,7 @@ mod span;
 
 pub(crate) use deferred::Deferred;
 pub(crate) use encoding::{Defect, MAX_FILE_BYTES, Source};
-pub(crate) use lines::{Line, Locator, Position, gap_before, line_end, line_start, lines, lines_in};
+pub(crate) use lines::{Line, Locator, Position, gap_before, line_end, line_start, lines, lines_in, shared_lines};
 pub(crate) use printable::{is_unprintable, printable, shell_word};
 pub(crate) use span::Span;
 

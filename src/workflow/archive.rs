@@ -10,7 +10,7 @@ use crate::convention::{Format, archive_of, builtin};
 use crate::diagnostic::Severity;
 use crate::engine::{Finding, Findings};
 use crate::error::{Error, Result};
-use crate::history::{LogChange, is_kept_in};
+use crate::history::{LogChange, Original};
 use crate::model::Document;
 use crate::model::handoff::Handoff;
 use crate::path::RepoPath;
@@ -24,9 +24,9 @@ use crate::workspace::{Loaded, Request, Transaction, Tree, View, Workspace};
 pub(crate) fn archive(transaction: &Transaction, files: &[File], file: &File, document: &Document) -> Result<Action> {
     let (path, folder) =
         (file.path.clone(), file.class.archive_folder(&file.path).unwrap_or_else(|| file.path.folder()));
-    let holds_it = |other: &&File| {
-        other.is_archived_version() && other.now.as_ref().is_some_and(|copy| is_kept_in(document, copy))
-    };
+    let original = Original::new(document);
+    let holds_it =
+        |other: &&File| other.is_archived_version() && other.now.as_ref().is_some_and(|copy| original.is_kept_in(copy));
     if let Some(copy) = files.iter().rev().find(holds_it) {
         return Ok(Action::AlreadyArchived { path, copy: copy.path.clone() });
     }

@@ -7,13 +7,14 @@ use foldhash::{HashMap, HashSet};
 use gix::objs::Kind as ObjectKind;
 
 use super::git::{Commit, Git, ObjectId};
-use super::load::{Loaded, Request};
+use super::load::{Changed, Loaded, Request};
 use super::root::Workspace;
+use super::scout::Scout;
 use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::classify::KnownPaths;
 use crate::config::{Config, Policy};
-use crate::convention::Format;
+use crate::convention::{Class, Format};
 use crate::diagnostic::Version;
 use crate::engine::{Finding, Findings, Outcome};
 use crate::error::{Context, Result};
@@ -21,22 +22,26 @@ use crate::path::RepoPath;
 use crate::rules::Group;
 
 pub(crate) struct Walk<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     git: &'a Git,
     policy: Policy,
+    pub(super) rules: fn(Group) -> bool,
     /// Newest first.
     pub commits: Vec<(ObjectId, Arc<Commit>)>,
     /// Commits of a shallow clone whose parents are missing, so that they cannot be judged.
     pub cut_off: Vec<ObjectId>,
+    /// The files of the commits that the scout cleared.
+    pub cleared: Vec<(RepoPath, Class)>,
     /// Whether a commit that only adds to a log is loaded too.
     pub reads_every_change: bool,
-    by_id: HashMap<ObjectId, Arc<Commit>>,
+    pub(super) by_id: HashMap<ObjectId, Arc<Commit>>,
     /// The logs that have been loaded once, and so are on the list of files.
     seen: HashSet<RepoPath>,
     /// A version of a log is read as one commit's past and then as the next one's present.
     last_blob: Option<(ObjectId, Vec<u8>)>,
     /// The tree that was loaded last, and those of its paths that may be memory or evidence.
     known: (Option<ObjectId>, KnownPaths),
+    scout: Option<Scout>,
 }
 
 impl Workspace {
@@ -49,20 +54,7 @@ impl Workspace {
         rules: fn(Group) -> bool,
     ) -> Result<Walk<'_>> {
         let git = self.require_git("walking history")?;
-        let policy = self.present_policy(request)?.restricted_to(rules);
-        let shallow = git.shallow_commits();
-        let mut walk = Walk {
-            workspace: self,
-            git,
-            policy,
-            commits: Vec::new(),
-            cut_off: Vec::new(),
-            reads_every_change: false,
-            by_id: HashMap::default(),
-            seen: HashSet::default(),
-            last_blob: None,
-            known: Default::default(),
-        };
+        let (mut walk, shallow) = (Walk::new(self, request, rules)?, git.shallow_commits());
         let ids: Vec<ObjectId> =
             if hidden.is_empty() { walk.reach(tips, &shallow)? } else { git.between(tips, hidden)? };
         for id in ids {
@@ -90,6 +82,25 @@ impl Git {
 }
 
 impl<'a> Walk<'a> {
+    /// Without commits.
+    pub(super) fn new(workspace: &'a Workspace, request: &Request, rules: fn(Group) -> bool) -> Result<Self> {
+        Ok(Self {
+            workspace,
+            git: workspace.require_git("walking history")?,
+            policy: workspace.present_policy(request)?.restricted_to(rules),
+            rules,
+            commits: Vec::new(),
+            cut_off: Vec::new(),
+            cleared: Vec::new(),
+            reads_every_change: false,
+            by_id: HashMap::default(),
+            seen: HashSet::default(),
+            last_blob: None,
+            known: Default::default(),
+            scout: None,
+        })
+    }
+
     fn commit(&mut self, id: ObjectId) -> Result<Arc<Commit>> {
         if !self.by_id.contains_key(&id) {
             self.by_id.insert(id, Arc::new(self.git.commit(id)?));
@@ -108,6 +119,11 @@ impl<'a> Walk<'a> {
             ids.push(id);
             found.extend(self.by_id[&id].parents.iter().filter(|_| !shallow.contains(&id)));
         }
+    }
+
+    /// Lets a second core look through the older commits of a long walk.
+    pub fn send_scout(&mut self, request: &Request) {
+        self.scout = Scout::send(self, request);
     }
 
     /// The newest commit that the walk builds on but does not hold.
@@ -145,28 +161,30 @@ impl<'a> Walk<'a> {
 
     /// The change that the commit at `at` made, and what is wrong with it. `None` if it cannot have lost or leaked anything.
     pub fn change(&mut self, at: usize) -> Result<Option<(Loaded<'a>, Outcome)>> {
+        // The scout does not know what newer commits leaked.
+        let may_trust_scout = self.policy.scanner(true).leaked.is_empty();
+        if let Some(mut files) = self.scout.as_mut().filter(|_| may_trust_scout).and_then(|scout| scout.clears(at)) {
+            self.note_seen(&files);
+            self.cleared.append(&mut files);
+            return Ok(None);
+        }
         let (id, commit) = self.commits[at].clone();
         let mut trees: Vec<Option<ObjectId>> =
             commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
         trees.resize(trees.len().max(1), None);
-        let mut changed: Vec<(RepoPath, [Option<ObjectId>; 2])> = Vec::new();
-        let (config_path, catalogues) = (Config::path(), self.policy.catalogues());
-        for tree in trees {
-            let is_of_interest =
-                |path: &RepoPath| *path == config_path || catalogues.iter().any(|known| known.may_match(path.as_str()));
-            self.git.diff_trees([tree, Some(commit.tree)], "", &mut |path, entries| {
-                changed.extend(is_of_interest(&path).then_some((path, entries.map(|entry| Some(entry?.id)))))
-            })?;
+        let (mut changed, config_path) = (Changed::new(), Config::path());
+        let mut is_harmless = !self.reads_every_change;
+        for tree in &trees {
+            for (path, entries) in self.differences([*tree, Some(commit.tree)])? {
+                let ids = entries.map(|entry| Some(entry?.id));
+                is_harmless = is_harmless && self.seen.contains(&path) && self.only_gained_clean_lines(ids)?;
+                changed.insert(path, entries);
+            }
         }
-        let mut is_harmless = changed.is_empty() || !self.reads_every_change;
-        for (path, ids) in &changed {
-            is_harmless = is_harmless && self.seen.contains(path) && self.only_gained_clean_lines(*ids)?;
-        }
-        if is_harmless {
+        if is_harmless || changed.is_empty() {
             return Ok(None);
         }
-        let only: HashSet<RepoPath> = changed.iter().map(|(path, _)| path.clone()).collect();
-        let policy = match commit.parents.first().filter(|_| only.contains(&config_path)) {
+        let policy = match commit.parents.first().filter(|_| changed.contains_key(&config_path)) {
             Some(parent) => {
                 let config = |commit: ObjectId| {
                     Trees::new(self.workspace)
@@ -182,34 +200,48 @@ impl<'a> Walk<'a> {
         // What the commit deletes is still evidence for it.
         let deleted = || changed.iter().filter(|(_, [_, now])| now.is_none()).map(|(path, _)| path.clone());
         deleted().for_each(|path| self.known.1.set(path, true));
-        let mut loaded = self.workspace.load_changed(policy, &view, &only, &self.known.1)?;
+        let mut loaded = self.workspace.load_changed(policy, &view, &changed, &self.known.1)?;
         deleted().for_each(|path| self.known.1.set(path, false));
+        // The next commit to be read is most often this one's parent.
+        if let [parent] = trees[..] {
+            changed.iter().for_each(|(path, [before, _])| self.known.1.set(path.clone(), before.is_some()));
+            self.known.0 = parent;
+        }
         let mut outcome = loaded.check(Findings::New);
         // An older archive may hold the handoff, or show that its folder is still in use.
         let is_in_doubt = !outcome.faulted.is_empty() || !outcome.resolved.is_empty() || deleted().next().is_some();
         if is_in_doubt && loaded.files.iter().any(|file| file.class.spec.archive.is_some()) {
-            loaded =
-                self.workspace.load_under(loaded.policy, &view, &Request { only: Some(only), ..Request::default() })?;
+            let request = Request { only: Some(changed.into_keys().collect()), ..Request::default() };
+            loaded = self.workspace.load_under(loaded.policy, &view, &request)?;
             outcome = loaded.check(Findings::New);
         }
-        self.seen.extend(
-            loaded
-                .files
-                .iter()
-                .filter(|file| file.class.is_log() && file.class.format == Format::Text)
-                .map(|file| file.path.clone()),
-        );
+        self.note_seen(&outcome.files);
         Ok(Some((loaded, outcome)))
+    }
+
+    fn note_seen(&mut self, files: &[(RepoPath, Class)]) {
+        let logs = files.iter().filter(|(_, class)| class.is_log() && class.format == Format::Text);
+        self.seen.extend(logs.map(|(path, _)| path.clone()));
+    }
+
+    /// Of the files that may be memory, evidence for it, or the config.
+    fn differences(&self, trees: [Option<ObjectId>; 2]) -> Result<Changed> {
+        let (mut changed, config_path, catalogues) = (Changed::new(), Config::path(), self.policy.catalogues());
+        self.git.diff_trees(trees, "", &mut |path, entries| {
+            if path == config_path || catalogues.iter().any(|known| known.may_match(path.as_str())) {
+                changed.insert(path, entries);
+            }
+        })?;
+        Ok(changed)
     }
 
     /// Brings the known paths from the last tree to this one, by what differs between the two.
     fn follow_paths(&mut self, tree: ObjectId) -> Result<()> {
-        let ((last, paths), catalogues) = (&mut self.known, self.policy.catalogues());
-        self.git.diff_trees([last.replace(tree), Some(tree)], "", &mut |path, [before, now]| {
-            if before.is_some() != now.is_some() && catalogues.iter().any(|known| known.may_match(path.as_str())) {
-                paths.set(path, now.is_some());
-            }
-        })
+        let last = self.known.0.replace(tree);
+        for (path, [_, now]) in self.differences([last, Some(tree)])? {
+            self.known.1.set(path, now.is_some());
+        }
+        Ok(())
     }
 
     /// Whether the new version is the old one with whole lines put in at one place, and no secret near them.

@@ -9,6 +9,7 @@ mod listing;
 mod load;
 mod private;
 mod root;
+mod scout;
 pub(crate) mod stamp;
 mod transaction;
 mod tree;

@@ -8,7 +8,7 @@ use super::root::Workspace;
 use super::tree::{Tree, Trees};
 use crate::convention::Direction;
 use crate::error::Result;
-use crate::history::{growth, is_kept_in};
+use crate::history::{Original, growth};
 use crate::model::Document;
 use crate::model::log::Log;
 use crate::path::RepoPath;
@@ -107,10 +107,11 @@ impl Workspace {
         let on_disk = self.read(path).map(|source| snapshot.with_source(source).redacted_source()).unwrap_or_default();
         // A merge that was resolved and then aborted had something of each side.
         let missing = &line_keys(snapshot.text()) - &line_keys(&on_disk.text);
+        let original = Original::new(snapshot);
         let holds_it = |commit: ObjectId| {
             let entry = git.entry_at(commit, path).ok().flatten().filter(|entry| tried.insert(entry.id));
             entry.and_then(|entry| git.content(&entry).ok()).map(|it| snapshot.with_source(it)).is_some_and(|other| {
-                is_kept_in(snapshot, &other)
+                original.is_kept_in(&other)
                     || (!missing.is_empty() && missing.is_subset(&line_keys(&other.redacted_source().text)))
             })
         };

@@ -2,6 +2,7 @@
 
 mod agents;
 mod audit;
+mod caches;
 mod check;
 mod conventions;
 mod discovery;

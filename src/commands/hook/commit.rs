@@ -4,42 +4,38 @@ use crate::commands::cli::{CheckOptions, CommitHook};
 use crate::engine::Findings;
 use crate::error::Result;
 use crate::output;
+use crate::parallel::both;
 use crate::snapshots::Observed;
 use crate::workflow::archive;
-use crate::workspace::{Tree, View, Workspace};
+use crate::workspace::{Git, Tree, View, Workspace};
 
 pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
     let workspace = Workspace::here()?;
     let git = workspace.require_git("this hook")?;
     let request = report.request()?;
     // A commit is a good moment for a snapshot, but no trouble with one may stop it.
-    _ = Observed::now(&workspace, &request);
+    let take_snapshot = || _ = Workspace::here().and_then(|workspace| Observed::now(&workspace, &request).map(drop));
     let (outcome, repairs) = match super::framework_range() {
-        Some((from, to)) if !fix => (
-            workspace
-                .load(&View::since(&workspace, Tree::Commit(git.require(&to)?), &from)?, &request)?
-                .check(Findings::New),
-            String::new(),
-        ),
+        Some((from, to)) if !fix => {
+            let view = View::since(&workspace, Tree::Commit(git.require(&to)?), &from)?;
+            let check = || workspace.load(&view, &request).map(|loaded| loaded.check(Findings::New));
+            (both(check, take_snapshot).0?, String::new())
+        }
         range => {
-            // Outside a commit and with nothing staged, as under `--all-files`, checking the index proves nothing.
-            let staged =
-                range.is_none() && (std::env::var_os("GIT_INDEX_FILE").is_some() || workspace.has_staged_changes()?);
-            let options = CheckOptions {
-                staged,
-                only_new: staged || range.is_some(),
-                base: range.map(|(from, _)| from),
-                fix,
-                ..CheckOptions::default()
+            let check = || -> Result<_> {
+                let staged = range.is_none() && is_for_the_index(&workspace, git)?;
+                let base = range.as_ref().map(|(from, _)| from.clone());
+                let options =
+                    CheckOptions { staged, only_new: staged || base.is_some(), base, fix, ..CheckOptions::default() };
+                Ok((check::perform(&workspace, &request, &options, Snapshots::LeftOut)?, staged))
             };
-            let (outcome, repairs) = check::perform(&workspace, &request, &options, Snapshots::LeftOut)?;
+            // A fix writes, so the snapshot must come first.
+            let ((outcome, repairs), staged) =
+                if fix { (take_snapshot(), check()).1? } else { both(check, take_snapshot).0? };
             let is_archivable = staged && outcome.findings.iter().any(archive::can_settle);
             match is_archivable.then(|| archive::stage_losses(&workspace, &request)).transpose()?.unwrap_or_default() {
                 saved if saved.is_empty() => (outcome, repairs),
-                saved => (
-                    check::perform(&workspace, &request, &options, Snapshots::LeftOut)?.0,
-                    repairs + &output::actions(&saved),
-                ),
+                saved => (check()?.0.0, repairs + &output::actions(&saved)),
             }
         }
     };
@@ -48,4 +44,12 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
         && git.head()?.is_some();
     let has_news = !outcome.resolved.is_empty() || !outcome.findings.is_empty() || outcome.old_findings > 0 || has_gaps;
     report.print(&outcome, &(repairs + &if has_news { output::summary(&outcome) } else { String::new() }))
+}
+
+/// Outside a commit and with nothing staged, as under `--all-files`, checking the index proves nothing.
+fn is_for_the_index(workspace: &Workspace, git: &Git) -> Result<bool> {
+    // Only git itself sees a change to a file's mode or to a submodule.
+    Ok(std::env::var_os("GIT_INDEX_FILE").is_some()
+        || workspace.has_staged_changes()?
+        || git.run(&["diff", "--cached", "--quiet"]).is_err())
 }

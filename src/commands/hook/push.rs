@@ -47,6 +47,7 @@ pub(super) fn run(remote: Option<&str>) -> Result<Verdict> {
     for (local, replaced) in updates(git)? {
         let hidden: Vec<ObjectId> = published.iter().copied().chain(replaced).collect();
         let mut walk = workspace.walk(&[local], &hidden, &Request::default(), |group| group == Group::Credential)?;
+        walk.send_scout(&Request::default());
         let base = replaced.and_then(|replaced| git.merge_base(local, replaced)).or_else(|| walk.fork_point());
         if base.is_none() && walk.commits.is_empty() {
             continue;

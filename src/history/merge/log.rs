@@ -1,5 +1,7 @@
 //! Merges two versions of a log entry by entry.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashSet};
 
 use super::lines::{Insertions, Merged, merge_lines};
@@ -37,25 +39,28 @@ fn follow(base: &Log, side: &Log) -> Vec<Option<usize>> {
 }
 
 /// A block of the result.
-struct Piece {
-    block: Block,
+struct Piece<'a> {
+    block: &'a Block,
     /// Ends in a line end.
-    content: String,
+    content: Cow<'a, str>,
     /// The blank lines after it.
-    gap: String,
+    gap: &'a str,
     /// Its index in our log and in theirs.
     origin: [Option<usize>; 2],
 }
 
 /// `origin` says where the block at a position is in our log and in theirs.
-fn pieces(log: &Log, origin: fn(usize) -> [Option<usize>; 2]) -> Vec<Option<Piece>> {
+fn pieces<'a>(log: &'a Log, origin: fn(usize) -> [Option<usize>; 2]) -> Vec<Option<Piece<'a>>> {
     let (text, starts) = (log.text(), log.starts_with_lead_ins());
     let piece = |at: usize| {
         let span = Span::new(starts[at], starts[at + 1]);
         let end = line_end(text, span.trimmed(text).end).min(span.end);
         let content = &text[span.start..end];
-        let content = format!("{content}{}", gap_before(content, content.len(), false));
-        Some(Piece { block: log.blocks[at], content, gap: text[end..span.end].to_owned(), origin: origin(at) })
+        let content = match gap_before(content, content.len(), false) {
+            "" => content.into(),
+            line_end => format!("{content}{line_end}").into(),
+        };
+        Some(Piece { block: &log.blocks[at], content, gap: &text[end..span.end], origin: origin(at) })
     };
     (0..log.blocks.len()).map(piece).collect()
 }
@@ -79,20 +84,21 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
     for (at, Piece { content: was, .. }) in pieces(base, |_| [None, None]).into_iter().flatten().enumerate() {
         let mine = to_ours[at].and_then(|at| our_pieces[at].take());
         let other = to_theirs[at].and_then(|at| their_pieces[at].take());
-        let [a, b] = [&mine, &other].map(|side| side.as_ref().map_or("", |piece| &piece.content));
+        let [a, b] = [&mine, &other].map(|side| side.as_ref().map(|piece| piece.content.clone()).unwrap_or_default());
         // A heading that one side rotated away stays if the other side wrote under it.
         let is_needed =
             to_ours[at].is_some_and(|at| our_growth[at]) || to_theirs[at].is_some_and(|at| their_growth[at]);
-        let merged = if is_needed && (a.is_empty() || b.is_empty()) {
-            Merged { text: [a, b].concat(), conflicts: 0 }
+        let content = if is_needed && (a.is_empty() || b.is_empty()) {
+            a + b
         } else if a == was || a == b {
-            Merged { text: b.to_owned(), conflicts: 0 }
+            b
         } else if b == was {
-            Merged { text: a.to_owned(), conflicts: 0 }
+            a
         } else {
-            merge_lines(&was, a, b, style.marker_size, Insertions::Join)
+            let merged = merge_lines(&was, &a, &b, style.marker_size, Insertions::Join);
+            conflicts += merged.conflicts;
+            merged.text.into()
         };
-        conflicts += merged.conflicts;
         if let (Some(mine), Some(other)) = (to_ours[at], to_theirs[at]) {
             (twin[other], is_shared[mine]) = (Some(mine), true);
         }
@@ -101,8 +107,8 @@ pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merge
             (None, Some(at)) => (&mut their_pieces[at], other),
             (None, None) => continue,
         };
-        *slot = kept.filter(|_| !merged.text.is_empty()).map(|piece| Piece {
-            content: merged.text,
+        *slot = kept.filter(|_| !content.is_empty()).map(|piece| Piece {
+            content,
             origin: [to_ours[at], to_theirs[at]],
             ..piece
         });
@@ -181,7 +187,7 @@ fn grown_groups(side: &Log, from_base: &[Option<usize>]) -> Vec<bool> {
 }
 
 /// Orders what each side added at one place by date. Entries for the group above come first, and a group stays whole.
-fn interleave(ours: Vec<Piece>, theirs: Vec<Piece>, direction: Direction, result: &mut Vec<Piece>) {
+fn interleave<'a>(ours: Vec<Piece<'a>>, theirs: Vec<Piece<'a>>, direction: Direction, result: &mut Vec<Piece<'a>>) {
     let mut sides = [ours, theirs].map(|side| side.into_iter().peekable());
     loop {
         for side in &mut sides {
@@ -194,7 +200,7 @@ fn interleave(ours: Vec<Piece>, theirs: Vec<Piece>, direction: Direction, result
             (None, None) => return,
             (Some(a), Some(b)) if b.block.part == Part::Standing => a.block.part != Part::Standing,
             (Some(a), Some(b)) => {
-                b.block.order(&a.block).is_some_and(|order| order.is_gt() == (direction == Direction::NewestFirst))
+                b.block.order(a.block).is_some_and(|order| order.is_gt() == (direction == Direction::NewestFirst))
             }
             (ours, _) => ours.is_none(),
         };
@@ -213,7 +219,7 @@ fn join(pieces: &[Piece]) -> String {
         text.push_str(match (next.block.has_heading, piece.block.part) {
             (true, _) if piece.gap.is_empty() && !follows_in(0) && !follows_in(1) && !piece.content.is_empty() => "\n",
             (false, Part::Entry) if !follows_in(gap_side) => "",
-            _ => &piece.gap,
+            _ => piece.gap,
         });
     }
     text

@@ -1,4 +1,4 @@
-use crate::history::is_kept_in;
+use crate::history::Original;
 use crate::model::handoff::Handoff;
 use crate::rules::prelude::*;
 use crate::same::Strictness;
@@ -39,7 +39,7 @@ fn check(subject: &Subject, report: &mut Report) {
         .changed_parents()
         .filter(|(_, parent)| !parent.text().trim().is_empty() && !parent.says_the_same(document, Strictness::Words))
     {
-        let old = Handoff { document: parent };
+        let (old, original) = (Handoff { document: parent }, Original::new(parent));
         let archives = |is_changed: bool| {
             project
                 .files
@@ -50,7 +50,7 @@ fn check(subject: &Subject, report: &mut Report) {
         };
         let is_superseded_on_a_branch =
             file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Words));
-        if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| is_kept_in(parent, copy)) {
+        if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| original.is_kept_in(copy)) {
             continue;
         }
         let path = old.archive_path(&folder, || project.repository.committed_at(&file.path).unwrap_or(project.clock));

@@ -105,6 +105,7 @@ pub(crate) fn audit(walk: &mut Walk, present: Option<&Loaded>, mut progress: imp
         path: RepoPath::ROOT,
         reason: format!("this clone is shallow and ends at {}; run `git fetch --unshallow`", id.to_hex_with_len(10)),
     }));
+    files.extend(walk.cleared.drain(..));
     audit.outcome.files = files.into_iter().collect();
     Ok(audit)
 }

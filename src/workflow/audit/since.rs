@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use crate::config::Policy;
 use crate::diagnostic::Version;
 use crate::engine::{Finding, Resolution, Resolved};
-use crate::history::{Comparison, Fate, is_kept_in};
+use crate::history::{Comparison, Fate, Original};
 use crate::model::Document;
 use crate::path::RepoPath;
 use crate::project::{File, Project};
@@ -69,7 +69,8 @@ impl<'a> Since<'a> {
     }
 
     fn fate_of_file(&self, earlier: &Document, path: &RepoPath) -> Option<Resolution> {
-        let holds_it = |file: &File| file.now.as_ref().is_some_and(|now| is_kept_in(earlier, now));
+        let original = Original::new(earlier);
+        let holds_it = |file: &File| file.now.as_ref().is_some_and(|now| original.is_kept_in(now));
         let archives = || self.present.under(&path.folder()).iter().filter(|file| file.is_archived_version());
         match self.present.file(path).is_some_and(holds_it) {
             true => Some(Resolution::Restored),

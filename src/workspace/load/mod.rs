@@ -7,7 +7,6 @@ mod request;
 mod settings;
 mod untracked;
 
-use crate::convention::builtin::is_manifest;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -20,6 +19,7 @@ use super::tree::{Tree, Trees};
 use super::view::View;
 use crate::classify::KnownPaths;
 use crate::config::Policy;
+use crate::convention::builtin::is_manifest;
 use crate::convention::{Class, archive_of};
 use crate::diagnostic::{Severity, Skipped};
 use crate::engine::{self, Findings, Outcome};
@@ -31,6 +31,7 @@ use crate::rules;
 use crate::source::Source;
 use gather::Gatherer;
 use proofs::Proofs;
+pub(super) use reader::Changed;
 use reader::Reader;
 pub(crate) use request::Request;
 
@@ -105,7 +106,7 @@ impl Workspace {
         &self,
         policy: Policy,
         view: &View,
-        changed: &HashSet<RepoPath>,
+        changed: &Changed,
         known: &KnownPaths,
     ) -> Result<Loaded<'_>> {
         let (trees, request) = (Trees::new(self), Request::default());
@@ -195,9 +196,12 @@ fn untracked_paths(
 ) -> BTreeSet<RepoPath> {
     let (folders, files): (Vec<&RepoPath>, Vec<&RepoPath>) =
         request.named.iter().partition(|named| workspace.is_folder(named));
-    let in_sight = tracked.iter().filter(|path| !request.hides(path, &policy.now));
+    let in_sight: Vec<&RepoPath> = tracked.iter().filter(|path| !request.hides(path, &policy.now)).collect();
+    let in_sight = in_sight.iter().copied();
     let packages = in_sight.clone().filter(|path| is_manifest(path.as_str())).map(RepoPath::folder);
     let roots: Vec<RepoPath> = folders.into_iter().cloned().chain(packages).chain([RepoPath::ROOT]).collect();
+    let known: HashSet<&str> = in_sight.clone().map(RepoPath::as_str).collect();
+    let wanted = &|path: &str| !known.contains(path) && wanted(path);
     let search = untracked::Search { workspace, catalogues: &policy.catalogues(), wanted };
     let mut found = search.run(&roots, in_sight);
     found.extend(

@@ -1,12 +1,10 @@
 //! Reads the versions of a file that a view compares. Versions with the same content share one document.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use super::proofs::{self, Proofs};
-
 use crate::config::Policy;
 use crate::convention::Class;
 use crate::error::Result;
@@ -36,10 +34,13 @@ pub(super) struct Reader<'a> {
     ancestor: Option<Listed>,
     uncommitted: Option<Tree>,
     /// If the listings hold only some paths: those. Any other is looked up.
-    listed_only: Option<&'a HashSet<RepoPath>>,
+    listed_only: Option<&'a Changed>,
     pub proofs: Option<Proofs>,
     objects: OnceCell<Option<Arc<Objects>>>,
 }
+
+/// The files that a commit changes, each as a parent had it and as it is.
+pub(in crate::workspace) type Changed = BTreeMap<RepoPath, [Option<Entry>; 2]>;
 
 /// The documents of one path that were read so far, with their ids where those are known.
 type Known = Vec<(Option<ObjectId>, Arc<Document>)>;
@@ -59,15 +60,22 @@ impl<'a> Reader<'a> {
     }
 
     /// For a view of commits in which `only` these paths differ. No tree is listed.
-    pub fn of_some(trees: &'a Trees<'a>, view: &View, policy: &'a Policy, only: &'a HashSet<RepoPath>) -> Result<Self> {
+    pub fn of_some(trees: &'a Trees<'a>, view: &View, policy: &'a Policy, only: &'a Changed) -> Result<Self> {
+        let side = |side: usize, tree: Tree| {
+            let entries = only.iter().filter_map(|(path, entries)| Some((path.clone(), entries[side]?)));
+            Listed { entries: entries.collect(), tree }
+        };
         let listed = |tree: Tree| {
-            let found = only.iter().map(|path| Ok(trees.entry(&tree, path)?.map(|entry| (path.clone(), entry))));
+            if view.parents.len() == 1 {
+                return Ok(side(0, tree));
+            }
+            let found = only.keys().map(|path| Ok(trees.entry(&tree, path)?.map(|entry| (path.clone(), entry))));
             Ok(Listed { entries: found.filter_map(Result::transpose).collect::<Result<_>>()?, tree })
         };
         Ok(Self {
             trees,
             policy,
-            present: listed(view.now.clone())?,
+            present: side(1, view.now.clone()),
             parents: view.parents.iter().copied().map(Tree::Commit).map(listed).collect::<Result<_>>()?,
             ancestor: view.ancestor.map(Tree::Commit).map(listed).transpose()?,
             uncommitted: None,
@@ -78,7 +86,7 @@ impl<'a> Reader<'a> {
     }
 
     fn entry(&self, listed: &Listed, path: &RepoPath) -> Result<Option<Entry>> {
-        match self.listed_only.is_none_or(|only| only.contains(path)) {
+        match self.listed_only.is_none_or(|only| only.contains_key(path)) {
             true => Ok(listed.entries.get(path).copied()),
             false => self.trees.entry(&listed.tree, path),
         }
@@ -115,6 +123,10 @@ impl<'a> Reader<'a> {
             Some(id) => Some(self.remember(path, Some(id), too_large(Some(id)), &mut known)),
             None => self.version(&self.present.tree, path, entry.as_ref(), &mut known)?,
         };
+        // The search for secrets takes longest, so it runs while the earlier versions are read.
+        if let Some(now) = now.clone().filter(|now| now.text().len() as u64 > REREAD_BYTES) {
+            crate::parallel::meanwhile(move || _ = now.secrets());
+        }
         let mut read =
             |listed: &Listed| self.version(&listed.tree, path, self.entry(listed, path)?.as_ref(), &mut known);
         let ancestor = self.ancestor.as_ref().map(&mut read).transpose()?.flatten();

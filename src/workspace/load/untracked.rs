@@ -1,5 +1,6 @@
 //! Finds the memory that git does not track, by reading only the folders that patterns name.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::classify::KnownPaths;
@@ -12,6 +13,7 @@ use crate::workspace::listing::Filter;
 pub(super) struct Search<'a> {
     pub workspace: &'a Workspace,
     pub catalogues: &'a [&'a Catalogue],
+    /// Of the files that are not known yet.
     pub wanted: Filter<'a>,
 }
 
@@ -36,11 +38,13 @@ impl Search<'_> {
         for home in &homes {
             self.walk(home, first.iter().map(|(pattern, _)| *pattern), &mut folders, &mut found);
         }
-        let known = KnownPaths::new(tracked.cloned().chain(found.iter().cloned()));
+        let (known, found_first) = (OnceCell::new(), found.clone());
+        let known =
+            || known.get_or_init(|| KnownPaths::new(tracked.clone().cloned().chain(found_first.iter().cloned())));
         for home in &homes {
             let children = folders.get(home).into_iter().flatten().filter(|(_, is_folder)| *is_folder);
             let subfolders: Vec<String> = children.map(|(path, _)| path.name().to_owned()).collect();
-            let is_supported = |spec: &FileSpec| spec.when.iter().any(|evidence| known.support(evidence, home));
+            let is_supported = |spec: &FileSpec| spec.when.iter().any(|evidence| known().support(evidence, home));
             let leads_on = |pattern: &Pattern| subfolders.iter().any(|name| pattern.reaches_into(name));
             let supported =
                 waiting.iter().filter(|(pattern, spec)| leads_on(pattern) && spec.is_some_and(is_supported));

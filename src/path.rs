@@ -12,6 +12,11 @@ use crate::source::printable;
 #[serde(try_from = "String")]
 pub(crate) struct RepoPath(String);
 
+/// In text as short as a path, this is quicker than a search.
+fn last(wanted: u8, text: &str) -> Option<usize> {
+    text.bytes().rposition(|byte| byte == wanted)
+}
+
 impl RepoPath {
     pub const ROOT: Self = Self(String::new());
 
@@ -60,7 +65,7 @@ impl RepoPath {
 
     /// The last part.
     pub fn name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        &self.0[last(b'/', &self.0).map_or(0, |slash| slash + 1)..]
     }
 
     /// The name without its extension.
@@ -71,7 +76,7 @@ impl RepoPath {
     /// With its dot; empty if there is none.
     pub fn extension(&self) -> &str {
         let name = self.name();
-        name.rfind('.').filter(|dot| *dot > 0).map_or("", |dot| &name[dot..])
+        last(b'.', name).filter(|dot| *dot > 0).map_or("", |dot| &name[dot..])
     }
 
     /// Letter case does not matter.
@@ -81,7 +86,8 @@ impl RepoPath {
 
     /// Letter case does not matter.
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
-        extensions.iter().any(|extension| self.extension().eq_ignore_ascii_case(extension))
+        let own = self.extension();
+        extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 
     /// The same for all spellings that differ only in letter case.
@@ -91,7 +97,7 @@ impl RepoPath {
 
     /// The folder that holds it. The root is its own.
     pub fn folder(&self) -> Self {
-        Self(self.0.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned())
+        Self(self.0[..last(b'/', &self.0).unwrap_or(0)].to_owned())
     }
 
     pub fn with_name(&self, name: &str) -> Self {

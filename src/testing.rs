@@ -114,7 +114,15 @@ pub(crate) fn with_project<T>(
         (KnownPaths::new(paths.iter().cloned()), |path: &RepoPath| Ok(versions(path).into_iter().flatten().collect()));
     let file = |path: &RepoPath| {
         let class = |config: &Config| {
-            Classifier { declared: &config.catalogue, paths: &known, texts: &texts, named: &[] }.class(path).unwrap()
+            Classifier {
+                declared: &config.catalogue,
+                paths: &known,
+                texts: &texts,
+                named: &[],
+                has_looked_closer: false.into(),
+            }
+            .class(path)
+            .unwrap()
         };
         let (class, scope) = Scope::of(class(&policy.now), policy.before.as_deref().and_then(class))?;
         let [was, is] = versions(path);

@@ -2,8 +2,6 @@
 //!
 //! No event depends on another having come, since calls overlap, fail and outlive their hooks.
 
-use std::time::SystemTime;
-
 use jiff::Timestamp;
 
 use super::adapter::{Call, Moment, Opening, Reply};
@@ -16,7 +14,7 @@ use crate::path::RepoPath;
 use crate::profiles::{BRIEF_OPENING, HOLD_OPENING, REMINDER_OPENING};
 use crate::rules::Group;
 use crate::same::digest;
-use crate::snapshots::{Activity, LastLook, Observed, SessionId, Store};
+use crate::snapshots::{Activity, LastLook, Observed, Outset, SessionId, Store};
 use crate::workflow::archive::{archive_all_losses, logs_to_archive};
 use crate::workflow::brief::Brief;
 use crate::workspace::{Request, Tree, View, Workspace};
@@ -144,7 +142,7 @@ impl<'a> Event<'a> {
     }
 
     fn observe(&mut self) -> Result<(Observed<'a>, Vec<Finding>)> {
-        let (workspace, started, head) = (self.workspace, SystemTime::now(), self.head());
+        let (workspace, outset) = (self.workspace, Outset::now(self.workspace));
         let (result, paths) = workspace.noting_visits(|| -> Result<_> {
             let mut observed = Observed::under(&mut self.store, workspace, &Request::default())?;
             observed.loaded.files.iter_mut().for_each(|file| self.store.notes.annotate(file, &[]));
@@ -153,8 +151,8 @@ impl<'a> Event<'a> {
         });
         let (observed, findings) = result?;
         let is_calm = findings.iter().all(|it| it.severity < Severity::Error && !it.rule.group.is_loss());
-        if is_calm && observed.review.is_complete() && self.head() == head {
-            LastLook::keep(workspace, &self.store, started, paths, findings.iter().map(|it| it.fingerprint).collect());
+        if is_calm && observed.review.is_complete() {
+            LastLook::keep(workspace, &self.store, &outset, paths, findings.iter().map(|it| it.fingerprint).collect());
         }
         Ok((observed, findings))
     }

@@ -1,5 +1,6 @@
 //! Gives a path the description that wins among those whose pattern and evidence fit.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::content;
@@ -20,6 +21,8 @@ pub(crate) struct Classifier<'a> {
     pub texts: Texts<'a>,
     /// What a person named on the command line.
     pub named: &'a [RepoPath],
+    /// Set once more than patterns and the folder's place has counted, so that a file of a like name may differ.
+    pub has_looked_closer: Cell<bool>,
 }
 
 /// Why a path is being classified.
@@ -58,6 +61,7 @@ impl Classifier<'_> {
 
     fn as_archive(&self, path: &RepoPath) -> Result<Option<Class>> {
         for log in logs_archived_in(path) {
+            self.has_looked_closer.set(true);
             let candidates = [self.declared, &CATALOGUE].into_iter().flat_map(|catalogue| catalogue.candidates(&log));
             if let Some(class) = self.first_fit(candidates, &log, Purpose::AsArchivedLog)?.filter(Class::is_log) {
                 return Ok(Some(class.archived_at(path)));
@@ -101,6 +105,12 @@ impl Classifier<'_> {
         let is_placed = (!evidence.named || self.named.contains(path))
             && evidence.folder.as_ref().is_none_or(|name| path.folder().has_name(name))
             && self.paths.support(evidence, &class.home);
+        let is_particular = || {
+            evidence.needs_text()
+                || evidence.beside_role.is_some()
+                || evidence.mentioned_in.including().next().is_some()
+        };
+        self.has_looked_closer.update(|has| has || (is_placed && is_particular()));
         if !is_placed || !self.has_neighbour(evidence, path, purpose)? || !self.is_mentioned(evidence, class, path)? {
             return Ok(false);
         } else if !evidence.needs_text() {

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use super::Verdict;
 use super::cli::{CheckOptions, ReportOptions};
 use crate::config::Selection;
+use crate::convention::builtin::CATALOGUE;
 use crate::diagnostic::Safety;
 use crate::engine::{Findings, Outcome, Repairs};
 use crate::error::{Error, Result};
 use crate::output::{self, Format, patch::Patch};
+use crate::parallel::meanwhile;
 use crate::path::RepoPath;
 use crate::same::{Strictness, same_text};
+use crate::secrets::Scanner;
 use crate::snapshots::{Layer, Observed};
 use crate::source::count;
 use crate::workflow::repair::{self, Repaired};
@@ -58,7 +61,13 @@ pub(super) fn open(paths: &[PathBuf]) -> Result<(Workspace, Vec<RepoPath>)> {
     Ok((workspace, named))
 }
 
+/// Builds the tables that every check needs, while git is being opened.
+fn warm_up() {
+    meanwhile(|| (CATALOGUE.may_match(""), Scanner::default().scan("")));
+}
+
 pub(super) fn run(paths: &[PathBuf], options: &CheckOptions) -> Result<Verdict> {
+    warm_up();
     let (workspace, named) = open(paths)?;
     let (outcome, repairs) =
         perform(&workspace, &Request { named, ..options.report.request()? }, options, Snapshots::Compared)?;

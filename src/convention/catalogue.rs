@@ -19,6 +19,8 @@ pub(crate) struct Catalogue {
     /// The patterns that have a fixed part, with that part, by its length.
     by_part: Vec<Vec<(String, Indexed)>>,
     others: Vec<Indexed>,
+    /// Those that may tell one digit from another, with their fixed parts. Negated ones are among them.
+    with_digits: Vec<(Pattern, Option<String>)>,
 }
 
 impl Catalogue {
@@ -36,13 +38,42 @@ impl Catalogue {
             if !needs_naming {
                 spec.path.including().for_each(|pattern| catalogue.index(pattern.clone(), Some(at)));
             }
+            spec.path.iter().for_each(|pattern| catalogue.note_digits(pattern));
             let markers = spec
                 .when
                 .iter()
                 .flat_map(|evidence| evidence.beside.including().chain(evidence.mentioned_in.including()));
-            markers.for_each(|pattern| catalogue.index(pattern.floating(), None));
+            for marker in markers.map(Pattern::floating) {
+                catalogue.note_digits(&marker);
+                catalogue.index(marker, None);
+            }
         }
         Self { specs, ..catalogue }
+    }
+
+    fn note_digits(&mut self, pattern: &Pattern) {
+        if pattern.glob().bytes().any(|byte| byte.is_ascii_digit() || byte == b'[') {
+            let part = pattern.fixed_part().filter(|part| !part.contains(|letter: char| letter.is_ascii_digit()));
+            self.with_digits.push((pattern.clone(), part.map(str::to_owned)));
+        }
+    }
+
+    /// Whether the paths differ only in digits of their names, and match the same patterns. A folder of dated notes
+    /// then needs matching once.
+    pub fn treats_alike(&self, one: &str, other: &str) -> bool {
+        let name = one.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
+        let is_alike = |(a, b): (u8, u8)| a == b || (a.is_ascii_digit() && b.is_ascii_digit());
+        let is_blind = |(pattern, part): &(Pattern, Option<String>)| {
+            let parts = || one.as_bytes().split(|byte| *byte == b'/');
+            part.as_ref().is_some_and(|part| !parts().any(|own| own.eq_ignore_ascii_case(part.as_bytes())))
+                || [Case::Ignored, Case::Exact]
+                    .iter()
+                    .all(|case| pattern.homes(one, *case).eq(pattern.homes(other, *case)))
+        };
+        one.len() == other.len()
+            && one.as_bytes()[..name] == other.as_bytes()[..name]
+            && one.bytes().zip(other.bytes()).skip(name).all(is_alike)
+            && self.with_digits.iter().all(is_blind)
     }
 
     fn index(&mut self, pattern: Pattern, spec: Option<usize>) {
@@ -66,7 +97,7 @@ impl Catalogue {
 
     /// Whether the path could be memory, or evidence for it. This runs on every tracked path.
     pub fn may_match(&self, path: &str) -> bool {
-        is_archive_name(path) || self.matching(path).next().is_some()
+        self.matching(path).next().is_some() || is_archive_name(path)
     }
 
     /// The descriptions with a pattern for `path`, the one that wins first.
@@ -87,4 +118,13 @@ impl Catalogue {
         let all = self.by_part.iter().flatten().map(|(_, indexed)| indexed).chain(&self.others);
         all.map(|(pattern, spec)| (pattern, spec.map(|at| &*self.specs[at])))
     }
+}
+
+#[test]
+fn dated_names_are_alike_unless_a_pattern_tells_them_apart() {
+    let alike = |one, other| super::builtin::CATALOGUE.treats_alike(one, other);
+    assert!(alike("state/daily/2026-05-19.md", "state/daily/1999-12-31.md"));
+    assert!(alike("memory/2026-05-19.md", "memory/2027-01-01.md"));
+    assert!(!alike("memory/2026-05-19.md", "memory/1999-12-31.md"));
+    assert!(!alike("v1/daily/1.md", "v2/daily/1.md") && !alike("daily/1.md", "daily/a.md"));
 }

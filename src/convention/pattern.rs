@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
 use crate::path::RepoPath;
-use crate::source::ends_with_ignoring_case;
+use crate::source::{ends_with_ignoring_case, starts_with_ignoring_case};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -123,8 +123,7 @@ impl Pattern {
 
     /// Whether it matches `rest`, which is a path from the home, or a folder above it.
     pub fn covers(&self, rest: &str, case: Case) -> bool {
-        let starts_alike = rest.len() >= self.plain_ends.0 && !starts_otherwise(&self.glob, rest);
-        starts_alike
+        starts_with_ignoring_case(rest, self.fixed_start())
             && ((!self.is_for_folders && self.is_match(rest, case))
                 || slashes(rest).any(|end| self.is_match(&rest[..end], case)))
     }
@@ -200,6 +199,10 @@ impl Pattern {
 pub(crate) struct Patterns(Vec<Pattern>);
 
 impl Patterns {
+    pub fn iter(&self) -> impl Iterator<Item = &Pattern> {
+        self.0.iter()
+    }
+
     pub fn including(&self) -> impl Iterator<Item = &Pattern> {
         self.0.iter().filter(|pattern| !pattern.is_negated)
     }

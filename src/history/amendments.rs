@@ -21,7 +21,7 @@ impl LogChange<'_> {
     pub(super) fn weigh(&mut self, index: usize, repository: &dyn Repository) {
         let crossed = self.find_crosses_taken_off(index);
         let comparison = &self.comparisons[index];
-        if !comparison.has_losses() || comparison.reset.is_some() {
+        if !comparison.has_losses() || comparison.reset.is_some() || comparison.is_rough {
             return;
         }
         let (fates, mut kept_up) = self.find_upkeep(comparison, repository);

@@ -3,7 +3,10 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::compare::{Fate, Numbers, compare, compare_some};
+use foldhash::HashSet;
+use jiff::Timestamp;
+
+use super::compare::{Fate, Numbers, compare, compare_some, is_too_much};
 use super::lifecycle::{Evidence, Reset};
 use super::upkeep::Upkeep;
 use crate::convention::{Direction, Format};
@@ -14,13 +17,14 @@ use crate::model::log::{Log, Part};
 use crate::path::RepoPath;
 use crate::project::{File, Project, Survey};
 use crate::source::Span;
-use jiff::Timestamp;
 
 pub(crate) struct Comparison<'a> {
     pub version: Version,
     pub old: Log<'a>,
     /// One for each block of `old`.
     pub fates: Vec<Fate>,
+    /// So much differs that only equal text was paired, and an entry that seems lost may just be edited.
+    pub is_rough: bool,
     /// The step of its convention that accounts for what is gone.
     pub reset: Option<Reset>,
     /// The changed blocks that are no error, in order.
@@ -61,6 +65,15 @@ pub(super) fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
     Some(Log::list(document, section.unwrap_or(Span::at(0)), file.class.log_policy()))
 }
 
+fn is_rough(old: &Log, now: &Log, fates: &[Fate]) -> bool {
+    let lost = || (0..fates.len()).filter(|at| fates[*at].is_loss());
+    let is_much_new = || {
+        let kept: HashSet<usize> = fates.iter().filter_map(|fate| fate.block()).collect();
+        is_too_much(now, (0..now.blocks.len()).filter(|at| !kept.contains(at)))
+    };
+    lost().next().is_some() && now.has_entries() && (is_too_much(old, lost()) || is_much_new())
+}
+
 impl<'a> LogChange<'a> {
     /// `now` is the file's text, or an empty document if it was deleted. `None` if that cannot be read as a log.
     pub fn new(file: &'a File, now: &'a Document, project: &'a Project, survey: &Survey) -> Option<Self> {
@@ -82,9 +95,11 @@ impl<'a> LogChange<'a> {
                 before.other_schema().is_some() || now.replaces(&before) || is_parallel
             };
             let Some(old) = read(parent, file).filter(|_| !is_other_task) else { continue };
+            let fates = compare(&old, &change.now, numbers);
             let mut comparison = Comparison {
                 version,
-                fates: compare(&old, &change.now, numbers),
+                is_rough: is_rough(&old, &change.now, &fates),
+                fates,
                 old,
                 reset: None,
                 amendments: Vec::new(),
@@ -94,7 +109,7 @@ impl<'a> LogChange<'a> {
             comparison.excuse_moves(file, &change.now, project, survey);
             comparison.excuse_what_a_branch_dropped(file, parent);
             comparison.excuse_restorations(file, &change.now);
-            if comparison.has_losses() {
+            if comparison.has_losses() && !comparison.is_rough {
                 let evidence = Evidence { file, old: &comparison.old, now: &change.now, fates: &comparison.fates };
                 comparison.reset = evidence.reset(project, survey);
             }

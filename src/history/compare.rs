@@ -72,6 +72,9 @@ const NEARBY_BLOCKS: usize = 8;
 /// An id that a merge may renumber is among the first words of its entry.
 const ID_WORDS: usize = 3;
 
+/// If more than this differs on either side, an entry survives only with its exact text.
+pub(crate) const MOST_SEARCHED_MIB: usize = 16;
+
 /// Whether an entry's number may have changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Numbers {
@@ -107,10 +110,11 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
     matcher.match_ends();
     matcher.match_by(|log, at| log.content(at));
     matcher.match_extended();
-    if matcher.has_open_questions() {
+    let is_within_limit = !is_too_much(old, matcher.unmatched()) && !is_too_much(new, matcher.untaken());
+    if is_within_limit && matcher.has_open_questions() {
         matcher.match_by(|log, at| same::fingerprint(log.content(at), Strictness::Words));
     }
-    if matcher.has_open_questions() {
+    if is_within_limit && matcher.has_open_questions() {
         matcher.search(numbers);
     }
     if old.is_data() && new.is_data() {
@@ -126,6 +130,11 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
         return matcher.fates.into_iter().map(spared).collect();
     }
     matcher.fates
+}
+
+/// Whether these blocks are too long to be compared word by word.
+pub(super) fn is_too_much(log: &Log, blocks: impl Iterator<Item = usize>) -> bool {
+    blocks.map(|at| log.content(at).len()).sum::<usize>() > MOST_SEARCHED_MIB << 20
 }
 
 /// New lines can change how a log is cut into entries, but they lose nothing.

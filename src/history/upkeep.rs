@@ -169,6 +169,7 @@ fn edit_of(old: &Line, new: &Line, is_heading: bool, setting: &Setting) -> Optio
             {
                 Some(Upkeep::Spelling)
             }
+            _ if [before, after].into_iter().any(vocabulary::is_negation) => return None,
             DiffTag::Replace if (setting.is_renamed)(before, after, naming(old.text, old.offsets[was.start])) => {
                 Some(Upkeep::Rename)
             }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::convention::Class;
-use crate::diagnostic::{Edit, Version};
+use crate::diagnostic::Version;
 use crate::model::allow::AllowComment;
 use crate::model::{Document, Masker};
 use crate::path::RepoPath;
-use crate::source::{Line, Span, line_end, line_start, lines_in};
+use crate::source::{Line, Span, line_end, line_start, lines_in, shared_lines};
+
+/// Of what differs, so that memory stays bounded.
+const MOST_NEW_LINES: usize = 1_000_000;
 
 /// Why git has no earlier version of a file.
 pub(crate) const NO_HISTORY: [&str; 4] =
@@ -145,17 +148,15 @@ impl File {
         let Some(text) = self.now.as_ref().map(|now| now.text()).filter(|_| self.is_changed()) else {
             return Vec::new();
         };
-        let mut fresh: Option<Vec<Line>> = None;
+        let (mut changed, mut known) = (Span::whole(text), HashSet::default());
         for old in self.past.parents.iter().map(|parent| parent.text()) {
             // Only the part that differs is read, since a log may be huge.
-            let Edit { span, text: written } = Edit::between(old, text);
-            let whole = |text: &str, end: usize| Span::new(line_start(text, span.start), line_end(text, end));
-            let known: HashSet<&str> = lines_in(old, whole(old, span.end)).map(|line| line.text).collect();
-            let changed = whole(text, span.start + written.len());
-            let lines = fresh.get_or_insert_with(|| lines_in(text, changed).collect());
-            lines.retain(|line| changed.contains(line.start) && !known.contains(line.text));
+            let (head, tail) = shared_lines(old, text);
+            let differing = |text: &str| Span::new(line_start(text, head), line_end(text, text.len() - tail));
+            known.extend(lines_in(old, differing(old)).map(|line| line.text).take(MOST_NEW_LINES));
+            changed = Span::new(changed.start.max(differing(text).start), changed.end.min(differing(text).end));
         }
-        fresh.unwrap_or_else(|| lines_in(text, Span::whole(text)).collect())
+        lines_in(text, changed).take(MOST_NEW_LINES).filter(|line| !known.contains(line.text)).collect()
     }
 
     /// Makes this a change from `earlier`, a version that need not be committed.

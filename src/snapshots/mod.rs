@@ -11,7 +11,7 @@ mod store;
 mod unsaved;
 mod versions;
 
-pub(crate) use last_look::LastLook;
+pub(crate) use last_look::{LastLook, Outset};
 pub(crate) use layer::Layer;
 pub(crate) use review::Observed;
 pub(crate) use sessions::{Activity, SessionId};

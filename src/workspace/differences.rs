@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
@@ -66,6 +67,7 @@ struct ChangedLines {
     path: RepoPath,
     is_new: bool,
     is_deleted: bool,
+    is_memory: bool,
     removed: String,
     added: String,
 }
@@ -78,7 +80,7 @@ impl Renames {
     /// Moving from one tool to another also swaps a word in a document or two. A new name is swapped everywhere.
     const FEWEST_FILES_FOR_WORDS: usize = 5;
 
-    pub fn among(differences: Vec<Difference>) -> Self {
+    pub fn among(differences: Vec<Difference>, memory: &BTreeSet<RepoPath>) -> Self {
         let mut bytes = 0;
         let only_in = |one: &str, other: &str| -> String {
             let others: HashSet<&str> = other.split_inclusive('\n').collect();
@@ -92,7 +94,14 @@ impl Renames {
                 })
                 .unwrap_or_default();
             bytes += removed.len() + added.len();
-            ChangedLines { path, is_new: before.is_none(), is_deleted: now.is_none(), removed, added }
+            ChangedLines {
+                is_memory: memory.contains(&path),
+                path,
+                is_new: before.is_none(),
+                is_deleted: now.is_none(),
+                removed,
+                added,
+            }
         };
         Self { files: differences.into_iter().map(lines).collect(), answers: RefCell::default() }
     }
@@ -105,7 +114,10 @@ impl Renames {
             Naming::Identifier => signs_for_identifier(files, &old, &new),
             Naming::Words => {
                 let is_word = old.contains(char::is_alphabetic);
-                vec![vec![Sign::among(files, Self::FEWEST_FILES_FOR_WORDS, |file| is_word && file.swaps(&old, &new))]]
+                let swaps = |file: &ChangedLines| is_word && file.swaps(&old, &new);
+                // A word that changes in the memory alone is no name. That is how history is rewritten.
+                let outside = Sign::among(files, 1, |file| !file.is_memory && swaps(file));
+                vec![vec![Sign::among(files, Self::FEWEST_FILES_FOR_WORDS, swaps), outside]]
             }
         });
         signs.iter().any(|together| together.iter().all(|sign| sign.shows_outside(except)))
@@ -141,7 +153,8 @@ impl ChangedLines {
     }
 
     fn gain(&self, name: &str) -> Ordering {
-        self.added.matches(name).count().cmp(&self.removed.matches(name).count())
+        let count = |text: &str| memchr::memmem::find_iter(text.as_bytes(), name).count();
+        count(&self.added).cmp(&count(&self.removed))
     }
 }
 

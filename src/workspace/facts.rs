@@ -141,7 +141,8 @@ impl Repository for Facts<'_> {
     }
 
     fn renames(&self, old: &str, new: &str, naming: Naming, except: &RepoPath) -> bool {
-        let gather = || Renames::among(differences(&self.trees, &self.view, &|_| true).unwrap_or_default());
+        let gather =
+            || Renames::among(differences(&self.trees, &self.view, &|_| true).unwrap_or_default(), &self.memory);
         self.renames.get_or_init(gather).include(old, new, naming, except)
     }
 

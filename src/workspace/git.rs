@@ -1,17 +1,22 @@
 //! Reads git through gix. A check runs the `git` program only for what gix cannot read.
 
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use gix::ObjectId;
 use gix::objs::{FindExt, Kind as ObjectKind};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use gix::worktree::stack::state::ignore::Source as Rules;
 use jiff::Timestamp;
 
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::source::{Defect, MAX_FILE_BYTES, Source};
+
+/// A packed object is a chain of changes to another. This much is kept of those that were put together lately.
+const DELTA_BASE_BYTES: usize = 8 * 1024 * 1024;
 
 pub(crate) struct Git {
     pub(super) repo: gix::Repository,
@@ -54,6 +59,7 @@ impl Git {
         }
         let mut repo = gix::discover_with_environment_overrides(start).context(|| "cannot open the git repository")?;
         repo.object_cache_size(4 * 1024 * 1024);
+        repo.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_BASE_BYTES)));
         let root = dunce::canonicalize(repo.workdir().unwrap_or(start)).context(|| "cannot open the working tree")?;
         let is_reftable = repo.common_dir().join("reftable").is_dir();
         Ok(Some(Self { repo, root, is_reftable }))
@@ -201,11 +207,20 @@ impl Git {
         std::env::var_os("GIT_INDEX_FILE").map_or_else(|| self.repo.index_path(), |path| self.root.join(path))
     }
 
+    /// The hash at the end of the index, which stays the same when `git status` writes it again unchanged.
+    /// `None` if git is set to write none.
+    pub fn index_checksum(&self) -> Option<Vec<u8>> {
+        let (mut file, mut hash) = (std::fs::File::open(self.index_path()).ok()?, Vec::new());
+        file.seek(SeekFrom::End(-(self.repo.object_hash().len_in_bytes() as i64))).ok()?;
+        file.read_to_end(&mut hash).ok()?;
+        hash.iter().any(|byte| *byte != 0).then_some(hash)
+    }
+
     /// The index that a commit would be made from.
     pub(super) fn index(&self) -> Result<gix::index::File> {
         let path = self.index_path();
         // Verifying the checksum of a large index would take longer than all the rest.
-        let skip_checksum = path.metadata().is_ok_and(|metadata| metadata.len() > 256 * 1024);
+        let skip_checksum = path.metadata().is_ok_and(|metadata| metadata.len() > 16 * 1024);
         let index = gix::index::File::at_or_default(
             &path,
             self.repo.object_hash(),

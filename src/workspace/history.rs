@@ -168,6 +168,7 @@ impl<'a> Walk<'a> {
             self.cleared.append(&mut files);
             return Ok(None);
         }
+        _ = self.read_ahead(at);
         let (id, commit) = self.commits[at].clone();
         let mut trees: Vec<Option<ObjectId>> =
             commit.parents.iter().map(|parent| Ok(Some(self.commit(*parent)?.tree))).collect::<Result<_>>()?;
@@ -217,6 +218,21 @@ impl<'a> Walk<'a> {
         }
         self.note_seen(&outcome.files);
         Ok(Some((loaded, outcome)))
+    }
+
+    /// Where a pack stores new versions as changes to old ones, walking back rebuilds a long chain for each commit.
+    /// An older version that is in the cache cuts the chains short.
+    fn read_ahead(&self, at: usize) -> Result<()> {
+        const STRIDE: usize = 8;
+        let Some([(_, newer), (_, older)]) = self.commits.get(at + STRIDE..at + STRIDE + 2) else { return Ok(()) };
+        if at.is_multiple_of(STRIDE) && self.known.0.is_some() {
+            for entry in
+                self.differences([Some(older.tree), Some(newer.tree)])?.into_values().filter_map(|[_, now]| now)
+            {
+                self.git.content(&entry)?;
+            }
+        }
+        Ok(())
     }
 
     fn note_seen(&mut self, files: &[(RepoPath, Class)]) {

@@ -59,8 +59,11 @@ const CHANGES: [Change; 6] = [
 #[test]
 fn files_that_were_found_sound_hide_no_later_fault() {
     let with_more_in_view: [Change; 3] = [
-    ("2026-02-01.md", |it| it.prepend(21, &format!("The database password is {}", password()))),
-        ("secret", |it| it.write("packages/web/.harness/bridge.md", token())),
+        ("2026-02-01.md", |it| it.prepend(21, &format!("The database password is {}", password()))),
+        ("secret", |it| {
+            it.write("packages/web/.harness/bridge.md", token());
+            it.git("add packages");
+        }),
         ("secret", |it| it.write(".harness-lint.yaml", "secrets:\n  patterns:\n    batch: 'batch 3\\d+'\n")),
     ];
     for (words, change) in CHANGES.into_iter().chain(with_more_in_view) {

@@ -1,3 +1,5 @@
+use std::mem::forget;
+
 use crate::commands::Verdict;
 use crate::commands::check::{self, Snapshots};
 use crate::commands::cli::{CheckOptions, CommitHook};
@@ -14,7 +16,8 @@ pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
     let git = workspace.require_git("this hook")?;
     let request = report.request()?;
     // A commit is a good moment for a snapshot, but no trouble with one may stop it.
-    let take_snapshot = || _ = Workspace::here().and_then(|workspace| Observed::now(&workspace, &request).map(drop));
+    // The process ends soon after, so what was loaded need not be freed.
+    let take_snapshot = || _ = Workspace::here().and_then(|workspace| Observed::now(&workspace, &request).map(forget));
     let (outcome, repairs) = match super::framework_range() {
         Some((from, to)) if !fix => {
             let view = View::since(&workspace, Tree::Commit(git.require(&to)?), &from)?;

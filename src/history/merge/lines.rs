@@ -6,6 +6,7 @@ use crate::source::gap_before;
 
 /// As in git, conflicts with no more lines than this between them are shown as one.
 const MOST_LINES_BETWEEN: usize = 3;
+const MOST_LINES: usize = 1_000_000;
 
 pub(crate) struct Merged {
     pub text: String,
@@ -22,6 +23,9 @@ pub(super) enum Insertions {
 
 /// A three-way merge of lines.
 pub(super) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, insertions: Insertions) -> Merged {
+    if let Some(whole) = whole_if_too_long([ours, theirs, base], marker_size) {
+        return whole;
+    }
     let merge = TextMerge::from_lines(base, ours, theirs);
     let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(DiffableStr::tokenize_lines);
     let mut merged = Merged { text: String::new(), conflicts: 0 };
@@ -53,6 +57,15 @@ pub(super) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usi
     merged
 }
 
+/// Texts of too many lines to compare are one conflict, unless they agree.
+fn whole_if_too_long(texts @ [ours, theirs, _]: [&str; 3], marker_size: usize) -> Option<Merged> {
+    let is_too_long = texts.iter().any(|text| text.split(['\n', '\r']).nth(MOST_LINES).is_some());
+    is_too_long.then(|| match ours == theirs {
+        true => Merged { text: ours.to_owned(), conflicts: 0 },
+        false => Merged { text: conflict(ours, theirs, marker_size), conflicts: 1 },
+    })
+}
+
 fn ended(side: &str) -> String {
     format!("{side}{}", gap_before(side, side.len(), false))
 }
@@ -64,6 +77,9 @@ fn conflict(ours: &str, theirs: &str, marker_size: usize) -> String {
 
 /// One text with a conflict wherever the two differ, so that taking either side throughout gives that text.
 pub(super) fn mark_differences(ours: &str, theirs: &str, marker_size: usize) -> Merged {
+    if let Some(whole) = whole_if_too_long([ours, theirs, ""], marker_size) {
+        return whole;
+    }
     let [our_lines, their_lines] = [ours, theirs].map(DiffableStr::tokenize_lines);
     let mut hunks: Vec<[std::ops::Range<usize>; 2]> = Vec::new();
     for change in TextDiff::from_lines(ours, theirs).ops().iter().filter(|it| it.tag() != DiffTag::Equal) {

@@ -1,5 +1,5 @@
 use crate::detect::garbled;
-use crate::history::{Comparison, Fate, LogChange};
+use crate::history::{Comparison, Fate, LogChange, MOST_SEARCHED_MIB};
 use crate::model::bridge::{self, Bridge};
 use crate::model::log::Part;
 use crate::rules::prelude::*;
@@ -74,8 +74,10 @@ fn check(change: &LogChange, report: &mut Report) {
         };
         // Garbling often loses bytes, so a garbled copy cannot always be told, and may stay beside its original.
         let is_garbled = change.file.new_lines().iter().any(|line| garbled::find(line.text).next().is_some());
-        let safety = if is_garbled { Safety::Unsafe } else { Safety::Safe };
-        let diagnostic = report.at(gap, format!("{what}: {}", names.join(", ")));
+        let safety = if is_garbled || comparison.is_rough { Safety::Unsafe } else { Safety::Safe };
+        let doubt = format!(", or edited (over {MOST_SEARCHED_MIB} MiB differ, so only exact text counts)");
+        let doubt = if comparison.is_rough { &doubt } else { "" };
+        let diagnostic = report.at(gap, format!("{what}{doubt}: {}", names.join(", ")));
         diagnostic
             .label("the gap is here")
             .related(*version, old.blocks[*first].span.trimmed(old.text()), "this was recorded")
@@ -183,4 +185,10 @@ fn a_lenient_log_may_revise_an_entry_under_its_number() {
     let revised = "## D-005 A hybrid\nA model now ranks what the table of rules lets through; the lookup is gone.\n";
     RULE.change(before, revised).at("DECISIONS.md").is_silent();
     RULE.change(before, revised).at("decision-log.md").says("is gone");
+}
+
+#[test]
+fn past_the_limit_an_edit_is_an_error_that_names_it() {
+    let log = |word: &str| format!("## Session 1\n- {word}{}\n\n## Session 2\n- Rested\n", "-".repeat(17 << 20));
+    RULE.change(&log("Passed"), &log("Failed")).says("over 16 MiB differ");
 }

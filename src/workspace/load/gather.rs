@@ -1,7 +1,6 @@
 //! Classifies the candidate paths, and reads those that are memory.
 
-use crate::source::Defect;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -10,11 +9,13 @@ use super::reader::Reader;
 use super::request::Request;
 use crate::classify::{Classifier, KnownPaths};
 use crate::config::{Config, Policy};
+use crate::convention::builtin::CATALOGUE;
 use crate::convention::{Class, Format, Role};
 use crate::diagnostic::Skipped;
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::{File, Scope};
+use crate::source::Defect;
 
 pub(super) struct Gatherer<'a> {
     reader: &'a Reader<'a>,
@@ -23,6 +24,8 @@ pub(super) struct Gatherer<'a> {
     known: &'a KnownPaths,
     /// Files that were read as evidence, before their class was known.
     read_early: RefCell<HashMap<RepoPath, File>>,
+    /// The last file whose path alone gave its class.
+    last_by_path: RefCell<Option<(RepoPath, Option<Class>)>>,
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
 }
@@ -42,7 +45,8 @@ impl<'a> Gatherer<'a> {
             request,
             known,
             read_early: RefCell::default(),
-            files: Vec::new(),
+            last_by_path: RefCell::default(),
+            files: Vec::with_capacity(paths.len()),
             skipped: Vec::new(),
         };
         let (needed, rest): (Vec<&RepoPath>, Vec<&RepoPath>) =
@@ -71,9 +75,23 @@ impl<'a> Gatherer<'a> {
             let uncommitted = self.reader.uncommitted_version(file)?.flatten();
             Ok(file.before().cloned().into_iter().chain(uncommitted).chain(file.now.clone()).collect())
         };
-        let classifier =
-            Classifier { declared: &config.catalogue, paths: self.known, texts: &texts, named: &self.request.named };
-        if self.request.hides(path, config) { Ok(None) } else { classifier.class(path) }
+        if self.request.hides(path, config) {
+            return Ok(None);
+        }
+        let may_share = self.policy.before.is_none() && self.request.named.is_empty();
+        let is_alike = |last: &RepoPath| {
+            [&config.catalogue, &CATALOGUE].iter().all(|known| known.treats_alike(path.as_str(), last.as_str()))
+        };
+        if let Some((_, class)) = self.last_by_path.borrow().as_ref().filter(|(last, _)| is_alike(last)) {
+            return Ok(class.clone());
+        }
+        let (declared, named, has_looked_closer) = (&config.catalogue, &self.request.named, Cell::default());
+        let classifier = Classifier { declared, paths: self.known, texts: &texts, named, has_looked_closer };
+        let class = classifier.class(path)?;
+        if may_share && !classifier.has_looked_closer.get() {
+            self.last_by_path.replace(Some((path.clone(), class.clone())));
+        }
+        Ok(class)
     }
 
     fn class_and_scope(&self, path: &RepoPath) -> Result<Option<(Class, Scope)>> {

@@ -7,6 +7,7 @@ mod request;
 mod settings;
 mod untracked;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -118,11 +119,14 @@ impl Workspace {
 
 fn load<'a>(trees: Trees<'a>, view: &View, request: &Request, policy: Policy) -> Result<Loaded<'a>> {
     let catalogues = policy.catalogues();
-    let wanted = |path: &str| {
-        catalogues.iter().any(|known| known.may_match(path))
-            || is_manifest(path)
-            || request.named.iter().any(|named| named.as_str() == path)
+    let last_match = RefCell::new(String::new());
+    let may_match = |path: &str| {
+        let is_like_last = || catalogues.iter().all(|known| known.treats_alike(path, &last_match.borrow()));
+        let matches = || catalogues.iter().any(|known| known.may_match(path));
+        is_like_last() || matches().then(|| last_match.replace(path.to_owned())).is_some()
     };
+    let wanted =
+        |path: &str| may_match(path) || is_manifest(path) || request.named.iter().any(|named| named.as_str() == path);
     let reader = Reader::new(&trees, view, &policy, &wanted)?;
     let mut paths: BTreeSet<RepoPath> = reader.listed().cloned().collect();
     if !matches!(view.now, Tree::Commit(_)) {

@@ -57,8 +57,12 @@ impl Search<'_> {
         let conventions = self.catalogues.iter().flat_map(|catalogue| &catalogue.conventions);
         let usual: Vec<&str> =
             conventions.flat_map(|convention| &convention.folders).map(String::as_str).chain([""]).collect();
-        let beside: BTreeSet<&str> =
-            tracked.flat_map(|path| self.catalogues.iter().flat_map(move |catalogue| catalogue.homes(path))).collect();
+        let mut tracked: Vec<&RepoPath> = tracked.collect();
+        tracked.dedup_by(|path, last| self.catalogues.iter().all(|it| it.treats_alike(path.as_str(), last.as_str())));
+        let beside: BTreeSet<&str> = tracked
+            .iter()
+            .flat_map(|path| self.catalogues.iter().flat_map(|catalogue| catalogue.homes(path)))
+            .collect();
         let beside = beside.into_iter().map(|home| RepoPath::ROOT.join(home));
         let likely = roots.iter().flat_map(|root| usual.iter().map(|folder| root.join(folder)));
         likely.filter(|home| self.workspace.is_folder(home)).chain(beside).collect()

@@ -15,6 +15,8 @@ use crate::same::words;
 
 /// Two tellings of one piece of work have at least one word in this many in common.
 const SHARED_WORDS_ONE_IN: usize = 3;
+/// In a longer entry, every edit counts as a rewording.
+const LONGEST_KEPT_UP: usize = 1024 * 1024;
 
 impl LogChange<'_> {
     /// Settles the comparison at `index`.
@@ -70,7 +72,8 @@ impl LogChange<'_> {
                 Fate::Removed { .. } if old.blocks[at].has_heading => namesakes.take(old, at),
                 _ => None,
             };
-            let Some(block) = block else { continue };
+            let is_small = |block: &usize| old.content(at).len().max(now.content(*block).len()) <= LONGEST_KEPT_UP;
+            let Some(block) = block.filter(is_small) else { continue };
             let has_moved_on = |line: &str| Some(at) == last && trailer.as_ref().is_some_and(|it| it.has(line));
             let setting = Setting {
                 has_heading: old.blocks[at].has_heading,

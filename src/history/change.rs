@@ -3,10 +3,9 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use jiff::Timestamp;
 
-use super::compare::{Fate, Numbers, compare, compare_some, is_too_much};
+use super::compare::{Fate, Numbers, compare, compare_some, is_rough};
 use super::lifecycle::{Evidence, Reset};
 use super::upkeep::Upkeep;
 use crate::convention::{Direction, Format};
@@ -23,7 +22,7 @@ pub(crate) struct Comparison<'a> {
     pub old: Log<'a>,
     /// One for each block of `old`.
     pub fates: Vec<Fate>,
-    /// So much differs that only equal text was paired, and an entry that seems lost may just be edited.
+    /// Too much differs to tell an edited entry from a lost one.
     pub is_rough: bool,
     /// The step of its convention that accounts for what is gone.
     pub reset: Option<Reset>,
@@ -63,15 +62,6 @@ pub(super) fn read<'a>(document: &'a Document, file: &File) -> Option<Log<'a>> {
     }
     let section = Bridge::parse(document).section(bridge::Part::Decisions).map(|section| section.body);
     Some(Log::list(document, section.unwrap_or(Span::at(0)), file.class.log_policy()))
-}
-
-fn is_rough(old: &Log, now: &Log, fates: &[Fate]) -> bool {
-    let lost = || (0..fates.len()).filter(|at| fates[*at].is_loss());
-    let is_much_new = || {
-        let kept: HashSet<usize> = fates.iter().filter_map(|fate| fate.block()).collect();
-        is_too_much(now, (0..now.blocks.len()).filter(|at| !kept.contains(at)))
-    };
-    lost().next().is_some() && now.has_entries() && (is_too_much(old, lost()) || is_much_new())
 }
 
 impl<'a> LogChange<'a> {

@@ -132,8 +132,18 @@ pub(super) fn compare_some(old: &Log, new: &Log, numbers: Numbers, fates: Vec<Fa
     matcher.fates
 }
 
+/// Whether so much differs that only equal text was paired, and an entry that seems lost may just be edited.
+pub(super) fn is_rough(old: &Log, now: &Log, fates: &[Fate]) -> bool {
+    let lost = || (0..fates.len()).filter(|at| fates[*at].is_loss());
+    let is_much_new = || {
+        let kept: HashSet<usize> = fates.iter().filter_map(|fate| fate.block()).collect();
+        is_too_much(now, (0..now.blocks.len()).filter(|at| !kept.contains(at)))
+    };
+    lost().next().is_some() && now.has_entries() && (is_too_much(old, lost()) || is_much_new())
+}
+
 /// Whether these blocks are too long to be compared word by word.
-pub(super) fn is_too_much(log: &Log, blocks: impl Iterator<Item = usize>) -> bool {
+fn is_too_much(log: &Log, blocks: impl Iterator<Item = usize>) -> bool {
     blocks.map(|at| log.content(at).len()).sum::<usize>() > MOST_SEARCHED_MIB << 20
 }
 

@@ -21,6 +21,10 @@ struct Literal {
 pub(super) struct Literals {
     /// For each of the first bytes and each value of it, the buckets that have such a string.
     buckets_with: [[u64; 256]; DEPTH],
+    /// The buckets with a string that is shorter than `DEPTH`.
+    short_buckets: u64,
+    /// A bit for the `start` of each other string. It rules out most of the mixtures that a bucket lets through.
+    known_starts: [u64; 512],
     /// Sorted so that a bucket's strings start alike.
     sorted: Vec<Literal>,
     /// Where each bucket starts in `sorted`, and where the last ends.
@@ -30,6 +34,12 @@ pub(super) struct Literals {
 /// The first bytes, with the bit set that tells the cases apart.
 fn folded(bytes: &[u8]) -> u32 {
     u32::from_be_bytes(std::array::from_fn(|at| bytes.get(at).map_or(0, |byte| byte | 0x20)))
+}
+
+/// The word of `known_starts`, and the bit in it.
+fn bit_for(start: u32) -> (usize, u32) {
+    let hash = start.wrapping_mul(0x9E37_79B1) >> 17;
+    (hash as usize / 64, hash % 64)
 }
 
 impl Literals {
@@ -45,6 +55,10 @@ impl Literals {
         let size = (sorted.len() - short).div_ceil(BUCKETS - short).max(1);
         let starts: Vec<usize> = (0..short).chain((short..sorted.len()).step_by(size)).chain([sorted.len()]).collect();
         let (mut buckets_with, mut open) = ([[0; 256]; DEPTH], [0; DEPTH]);
+        let mut known_starts = [0; 512];
+        for (word, bit) in sorted.iter().map(|literal| bit_for(literal.start)) {
+            known_starts[word] |= 1 << bit;
+        }
         for (bucket, bounds) in starts.windows(2).enumerate() {
             for literal in &sorted[bounds[0]..bounds[1]] {
                 for (at, table) in buckets_with.iter_mut().enumerate() {
@@ -58,7 +72,7 @@ impl Literals {
             }
         }
         buckets_with.iter_mut().zip(open).for_each(|(table, open)| table.iter_mut().for_each(|it| *it |= open));
-        Self { buckets_with, sorted, starts }
+        Self { buckets_with, short_buckets: open[DEPTH - 1], known_starts, sorted, starts }
     }
 
     /// Calls `visit` with the place and index of each occurrence that starts in `range`, in order.
@@ -67,9 +81,12 @@ impl Literals {
         let text = text.as_bytes();
         for (bytes, at) in text[range.start..].array_windows::<DEPTH>().zip(range) {
             let tested = self.buckets_with.iter().zip(bytes).map(|(table, byte)| table[usize::from(*byte)]);
-            let mut buckets = tested.fold(u64::MAX, |all, these| all & these);
+            let start = u32::from_be_bytes(*bytes) | 0x2020_2020;
+            let (word, bit) = bit_for(start);
+            let possible = (self.known_starts[word] >> bit & 1).wrapping_neg() | self.short_buckets;
+            let mut buckets = tested.fold(possible, |all, these| all & these);
             while buckets != 0 {
-                let (bucket, start) = (buckets.trailing_zeros() as usize, folded(bytes));
+                let bucket = buckets.trailing_zeros() as usize;
                 for literal in &self.sorted[self.starts[bucket]..self.starts[bucket + 1]] {
                     let end = at + literal.text.len();
                     if start & literal.mask == literal.start

@@ -189,7 +189,12 @@ impl Git {
         }
         let [old, new] = trees.map(|tree| tree.map_or(Ok(Vec::new()), |tree| self.object(tree, ObjectKind::Tree)));
         let (data, hash) = ([old?, new?], self.repo.object_hash());
-        let [old, new] = data.each_ref().map(|data| Vec::from_iter(records(data, hash)));
+        // A large folder mostly changes at its end, so the records before that are cut only once.
+        let same = data[0].chunks_exact(256).zip(data[1].chunks_exact(256)).take_while(|(old, new)| old == new).count();
+        let ends =
+            records(&data[0], hash).scan(0, |end, record| Some(*end + record.len()).inspect(|next| *end = *next));
+        let passed = ends.take_while(|end| *end < same * 256).last().unwrap_or(0);
+        let [old, new] = data.each_ref().map(|data| Vec::from_iter(records(&data[passed..], hash)));
         let front = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(|(old, new)| old == new).count();
         let mut children: BTreeMap<&str, [Option<Child>; 2]> = BTreeMap::new();

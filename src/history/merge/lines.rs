@@ -23,8 +23,8 @@ pub(super) enum Insertions {
 
 /// A three-way merge of lines.
 pub(super) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usize, insertions: Insertions) -> Merged {
-    if let Some(whole) = whole_if_too_long([ours, theirs, base], marker_size) {
-        return whole;
+    if [base, ours, theirs].into_iter().any(is_too_long) {
+        return as_one_conflict(ours, theirs, marker_size);
     }
     let merge = TextMerge::from_lines(base, ours, theirs);
     let [base_lines, our_lines, their_lines] = [base, ours, theirs].map(DiffableStr::tokenize_lines);
@@ -57,13 +57,16 @@ pub(super) fn merge_lines(base: &str, ours: &str, theirs: &str, marker_size: usi
     merged
 }
 
-/// Texts of too many lines to compare are one conflict, unless they agree.
-fn whole_if_too_long(texts @ [ours, theirs, _]: [&str; 3], marker_size: usize) -> Option<Merged> {
-    let is_too_long = texts.iter().any(|text| text.split(['\n', '\r']).nth(MOST_LINES).is_some());
-    is_too_long.then(|| match ours == theirs {
+fn is_too_long(text: &str) -> bool {
+    text.split(['\n', '\r']).nth(MOST_LINES).is_some()
+}
+
+/// For texts that are too long to compare.
+pub(super) fn as_one_conflict(ours: &str, theirs: &str, marker_size: usize) -> Merged {
+    match ours == theirs {
         true => Merged { text: ours.to_owned(), conflicts: 0 },
         false => Merged { text: conflict(ours, theirs, marker_size), conflicts: 1 },
-    })
+    }
 }
 
 fn ended(side: &str) -> String {
@@ -77,8 +80,8 @@ fn conflict(ours: &str, theirs: &str, marker_size: usize) -> String {
 
 /// One text with a conflict wherever the two differ, so that taking either side throughout gives that text.
 pub(super) fn mark_differences(ours: &str, theirs: &str, marker_size: usize) -> Merged {
-    if let Some(whole) = whole_if_too_long([ours, theirs, ""], marker_size) {
-        return whole;
+    if is_too_long(ours) || is_too_long(theirs) {
+        return as_one_conflict(ours, theirs, marker_size);
     }
     let [our_lines, their_lines] = [ours, theirs].map(DiffableStr::tokenize_lines);
     let mut hunks: Vec<[std::ops::Range<usize>; 2]> = Vec::new();

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::lines::{Insertions, Merged, merge_lines};
+use super::lines::{Insertions, Merged, as_one_conflict, merge_lines};
 use crate::convention::Direction;
-use crate::history::compare::{Fate, Numbers, compare};
+use crate::history::compare::{Fate, Numbers, compare, is_rough};
 use crate::model::log::{Block, Log, Part};
 use crate::source::{Span, gap_before, line_end};
 
@@ -18,13 +18,11 @@ pub(crate) struct Style {
 }
 
 /// For each block of `base`, the block of `side` that it became. Standing sections are followed by their title.
-fn follow(base: &Log, side: &Log) -> Vec<Option<usize>> {
+fn follow(base: &Log, side: &Log, fates: Vec<Fate>) -> Vec<Option<usize>> {
     let found = |fate| if let Fate::Removed { remnant } = fate { remnant } else { fate.block() };
     let mut taken = vec![false; side.blocks.len()];
-    let mut became: Vec<Option<usize>> = compare(base, side, Numbers::Fixed)
-        .into_iter()
-        .map(|fate| found(fate).filter(|at| !std::mem::replace(&mut taken[*at], true)))
-        .collect();
+    let mut became: Vec<Option<usize>> =
+        fates.into_iter().map(|fate| found(fate).filter(|at| !std::mem::replace(&mut taken[*at], true))).collect();
     let key = |log: &Log, at: usize| if at == 0 { String::new() } else { log.text()[log.blocks[at].title].to_owned() };
     let mut standing: HashMap<String, usize> = (0..taken.len())
         .filter(|at| !taken[*at] && side.blocks[*at].part == Part::Standing)
@@ -73,7 +71,12 @@ fn extends(longer: &str, shorter: &str) -> bool {
 
 /// Without a `base`, every block of either side is kept. The logs must have LF line ends.
 pub(crate) fn merge(base: &Log, ours: &Log, theirs: &Log, style: Style) -> Merged {
-    let (to_ours, to_theirs) = (follow(base, ours), follow(base, theirs));
+    let [our_fates, their_fates] = [ours, theirs].map(|side| compare(base, side, Numbers::Fixed));
+    // An entry that both sides edited would pass for two new ones.
+    if is_rough(base, ours, &our_fates) && is_rough(base, theirs, &their_fates) {
+        return as_one_conflict(ours.text(), theirs.text(), style.marker_size);
+    }
+    let (to_ours, to_theirs) = (follow(base, ours, our_fates), follow(base, theirs, their_fates));
     let (mut our_pieces, mut their_pieces) =
         (pieces(ours, |at| [Some(at), None]), pieces(theirs, |at| [None, Some(at)]));
     // For each of their blocks, the block of ours that is the same one.

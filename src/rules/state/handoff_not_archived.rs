@@ -35,10 +35,7 @@ pub(crate) static RULE: Rule = Rule {
 fn check(subject: &Subject, report: &mut Report) {
     let Subject { file, document, project, .. } = subject;
     let Some(folder) = file.class.archive_folder(&file.path).filter(|_| document.source.is_text()) else { return };
-    for (version, parent) in file
-        .changed_parents()
-        .filter(|(_, parent)| !parent.text().trim().is_empty() && !parent.says_the_same(document, Strictness::Words))
-    {
+    for (version, parent) in file.changed_parents().filter(|(_, parent)| !parent.text().trim().is_empty()) {
         let (old, original) = (Handoff { document: parent }, Original::new(parent));
         let archives = |is_changed: bool| {
             project
@@ -48,9 +45,12 @@ fn check(subject: &Subject, report: &mut Report) {
                 .filter(move |other| other.is_archived_version() && other.is_changed() == is_changed)
                 .filter_map(|other| other.now.as_deref())
         };
-        let is_superseded_on_a_branch =
-            file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Words));
-        if is_superseded_on_a_branch || archives(true).chain(archives(false)).any(|copy| original.is_kept_in(copy)) {
+        // In order of cost. What the merge base had, a branch has superseded.
+        if archives(true).any(|copy| original.is_kept_in(copy))
+            || parent.says_the_same(document, Strictness::Words)
+            || file.past.ancestor.as_ref().is_some_and(|ancestor| ancestor.says_the_same(parent, Strictness::Words))
+            || archives(false).any(|copy| original.is_kept_in(copy))
+        {
             continue;
         }
         let path = old.archive_path(&folder, || project.repository.committed_at(&file.path).unwrap_or(project.clock));

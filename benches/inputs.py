@@ -138,7 +138,7 @@ def archiving_history(repo: Repo) -> None:
 
 def reworded_days(repo: Repo, scale: int) -> None:
     write_days(repo, 30 * scale)
-    repo.commit()
+    repo.commit("state")
     for path in (repo.root / "state/daily").iterdir():
         path.write_text(path.read_text().replace("- Tried ", "- Never "))
 

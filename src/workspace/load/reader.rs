@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gix::objs::Kind as ObjectKind;
+
 use super::proofs::{self, Proofs};
 use crate::config::Policy;
 use crate::convention::Class;
@@ -174,6 +176,12 @@ impl<'a> Reader<'a> {
         if source.defect == Some(Defect::TooLarge { id: None }) {
             source = too_large(id.or_else(|| self.trees.workspace.hash_file(path)));
         }
+        // A file that was only touched need not be read from git as well.
+        let is_as_staged = |entry: &&Entry| {
+            let hash = || gix::objs::compute_hash(entry.id.kind(), ObjectKind::Blob, &source.to_bytes());
+            entry.is_small && !entry.is_link && source.is_text() && hash().is_ok_and(|hash| hash == entry.id)
+        };
+        let id = id.or_else(|| entry.filter(is_as_staged).map(|entry| entry.id));
         Ok(Some(self.remember(path, id, source, known)))
     }
 

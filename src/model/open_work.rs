@@ -83,8 +83,12 @@ fn preferences(document: &Document, class: &Class) -> Vec<Span> {
 fn claims(text: &str) -> Vec<Span> {
     let Ok(root) = yaml::parse(text, Span::whole(text)) else { return Vec::new() };
     let tasks = root.get("tasks").and_then(Node::list).unwrap_or_default().iter();
-    let claimed =
-        tasks.filter(|task| matches!(task.text_of("status"), Some("claimed" | "in_progress" | "blocked_hitl")));
+    let claimed = tasks.filter(|task| {
+        matches!(
+            task.text_of("status").map(str::to_lowercase).as_deref(),
+            Some("claimed" | "in_progress" | "blocked_hitl")
+        )
+    });
     claimed.filter_map(|task| Some(task.get("id")?.span)).collect()
 }
 

@@ -53,7 +53,7 @@ const TASK: [Key; 6] = [
     Key {
         name: "status",
         need: Need::Essential,
-        is_valid: |node| node.text().is_some_and(|text| STATUSES.contains(&text)),
+        is_valid: |node| node.text().is_some_and(|text| STATUSES.iter().any(|it| it.eq_ignore_ascii_case(text))),
         expected: "backlog, claimed, in_progress, blocked_hitl, done or superseded",
     },
     Key {
@@ -191,6 +191,11 @@ fn check_keys(document: &Document, map: &Node, noun: &str, keys: &[Key], report:
 fn an_empty_ledger_and_an_unquoted_time_are_fine() {
     RULE.on("version: 1\ntasks: []\n").is_silent();
     RULE.edit("\"2026-05-20T17:00:00Z\"", "2026-05-20T19:00:00+02:00").is_silent();
+}
+
+#[test]
+fn a_status_may_have_capitals() {
+    RULE.edit("claimed", "Claimed").is_silent();
 }
 
 #[test]

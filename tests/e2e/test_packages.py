@@ -24,7 +24,8 @@ class Packages(Scratch):
         super().setUp()
         tools = self.home / "bin"
         tools.mkdir()
-        for name in ("bash", "env", "git", "gzip", "node", "npm", "pre-commit", "prek", "sh", "tar"):
+        for_git_scripts = ("basename", "dirname", "sed", "uname")
+        for name in ("bash", "env", "git", "gzip", "node", "npm", "pre-commit", "sh", "tar", *for_git_scripts):
             (tools / name).symlink_to(shutil.which(name))
         self.env["PATH"] = f"{self.home}/installed/bin:{tools}"
         self.sh("command -v cargo rustc harness-lint", code=1)

@@ -1,4 +1,5 @@
 use std::mem::forget;
+use std::thread::JoinHandle;
 
 use crate::commands::Verdict;
 use crate::commands::check::{self, Snapshots};
@@ -6,39 +7,59 @@ use crate::commands::cli::{CheckOptions, CommitHook};
 use crate::engine::Findings;
 use crate::error::Result;
 use crate::output;
-use crate::parallel::both;
+use crate::parallel::meanwhile;
 use crate::snapshots::Observed;
 use crate::workflow::archive;
-use crate::workspace::{Git, Tree, View, Workspace};
+use crate::workspace::{Git, Request, Tree, View, Workspace};
+
+/// A commit is a good moment for a snapshot, but no trouble with one may stop it.
+struct Snapshot(Option<JoinHandle<()>>);
+
+impl Snapshot {
+    fn start(request: Request) -> Self {
+        // The process ends soon after, so what was loaded need not be freed.
+        Self(meanwhile(move || _ = Workspace::here().and_then(|here| Observed::now(&here, &request).map(forget))))
+    }
+
+    /// It must be done before anything is written.
+    fn wait(&mut self) {
+        _ = self.0.take().map(JoinHandle::join);
+    }
+}
+
+impl Drop for Snapshot {
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
 
 pub(super) fn run(CommitHook { fix, report }: CommitHook) -> Result<Verdict> {
+    let request = report.request()?;
+    let mut snapshot = Snapshot::start(request.clone());
     let workspace = Workspace::here()?;
     let git = workspace.require_git("this hook")?;
-    let request = report.request()?;
-    // A commit is a good moment for a snapshot, but no trouble with one may stop it.
-    // The process ends soon after, so what was loaded need not be freed.
-    let take_snapshot = || _ = Workspace::here().and_then(|workspace| Observed::now(&workspace, &request).map(forget));
     let (outcome, repairs) = match super::framework_range() {
         Some((from, to)) if !fix => {
             let view = View::since(&workspace, Tree::Commit(git.require(&to)?), &from)?;
-            let check = || workspace.load(&view, &request).map(|loaded| loaded.check(Findings::New));
-            (both(check, take_snapshot).0?, String::new())
+            (workspace.load(&view, &request)?.check(Findings::New), String::new())
         }
         range => {
-            let check = || -> Result<_> {
-                let staged = range.is_none() && is_for_the_index(&workspace, git)?;
-                let base = range.as_ref().map(|(from, _)| from.clone());
-                let options =
-                    CheckOptions { staged, only_new: staged || base.is_some(), base, fix, ..CheckOptions::default() };
-                Ok((check::perform(&workspace, &request, &options, Snapshots::LeftOut)?, staged))
-            };
-            // A fix writes, so the snapshot must come first.
-            let ((outcome, repairs), staged) =
-                if fix { (take_snapshot(), check()).1? } else { both(check, take_snapshot).0? };
+            let staged = range.is_none() && is_for_the_index(&workspace, git)?;
+            let base = range.map(|(from, _)| from);
+            let options =
+                CheckOptions { staged, only_new: staged || base.is_some(), base, fix, ..CheckOptions::default() };
+            if fix {
+                snapshot.wait();
+            }
+            let (outcome, repairs) = check::perform(&workspace, &request, &options, Snapshots::LeftOut)?;
+            snapshot.wait();
             let is_archivable = staged && outcome.findings.iter().any(archive::can_settle);
             match is_archivable.then(|| archive::stage_losses(&workspace, &request)).transpose()?.unwrap_or_default() {
                 saved if saved.is_empty() => (outcome, repairs),
-                saved => (check()?.0.0, repairs + &output::actions(&saved)),
+                saved => (
+                    check::perform(&workspace, &request, &options, Snapshots::LeftOut)?.0,
+                    repairs + &output::actions(&saved),
+                ),
             }
         }
     };

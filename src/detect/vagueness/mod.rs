@@ -12,7 +12,8 @@ use super::verdict::Detection;
 use evidence::{Evidence, Reading};
 
 /// Below this doubt the model vetoes, and above it warns. `train.py` prints what other values would do.
-const DOUBTFUL: f32 = 0.6;
+/// It is a chance of 0.6, as log-odds, since `exp` would make every start load the maths library.
+const DOUBTFUL: f32 = 0.405_465;
 /// So few words are judged by what they name alone.
 const FEW_WORDS: usize = 5;
 /// Up to this many words make one remark about a thing.

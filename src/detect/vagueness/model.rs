@@ -8,10 +8,10 @@ static WEIGHTS: LazyLock<foldhash::HashMap<&str, f32>> = LazyLock::new(|| {
     rows.filter_map(|(sign, weight)| Some((sign, weight.parse().ok()?))).collect()
 });
 
-/// The chance that a reader would call the check vague. `None` in a language that the model hardly knows.
+/// The log-odds that a reader would call the check vague. `None` in a language that the model hardly knows.
 pub(super) fn doubt(signs: &BTreeSet<String>) -> Option<f32> {
     let words = || signs.iter().filter(|sign| sign.starts_with("word:"));
     let known = words().filter(|word| WEIGHTS.contains_key(word.as_str())).count();
     let sum: f32 = signs.iter().filter_map(|sign| WEIGHTS.get(sign.as_str())).sum();
-    (known * 8 >= words().count()).then(|| 1.0 / (1.0 + (-sum).exp()))
+    (known * 8 >= words().count()).then_some(sum)
 }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gix::bstr::ByteSlice;
 use gix::objs::Kind as ObjectKind;
 
 use super::proofs::{self, Proofs};
@@ -178,8 +179,7 @@ impl<'a> Reader<'a> {
         }
         // A file that was only touched need not be read from git as well.
         let is_as_staged = |entry: &&Entry| {
-            let hash = || gix::objs::compute_hash(entry.id.kind(), ObjectKind::Blob, &source.to_bytes());
-            entry.is_small && !entry.is_link && source.is_text() && hash().is_ok_and(|hash| hash == entry.id)
+            entry.is_small && !entry.is_link && source.is_text() && has_id(&source.to_bytes(), entry.id)
         };
         let id = id.or_else(|| entry.filter(is_as_staged).map(|entry| entry.id));
         Ok(Some(self.remember(path, id, source, known)))
@@ -192,19 +192,18 @@ impl<'a> Reader<'a> {
         document
     }
 
-    fn blob_size(&self, id: ObjectId) -> Option<u64> {
-        self.trees.workspace.git.as_ref()?.blob_size(id)
-    }
-
     fn is_large(&self, id: ObjectId) -> bool {
-        self.blob_size(id).is_none_or(|size| size > REREAD_BYTES)
+        self.trees.workspace.git.as_ref().and_then(|git| git.blob_size(id)).is_none_or(|size| size > REREAD_BYTES)
     }
 
     /// Whether the disk has what git has, line ends aside. A filter such as LFS makes them two texts.
     fn is_stored_as_it_is(&self, entry: &Entry, document: &Document) -> bool {
-        let extra =
-            entry.stat.zip(self.blob_size(entry.id)).and_then(|(stat, size)| u64::from(stat.size).checked_sub(size));
-        extra.is_some_and(|extra| extra == 0 || extra == document.text().matches('\n').count() as u64)
+        let bytes = document.source.to_bytes();
+        if self.present.tree.is_on_disk() {
+            return has_id(&bytes, entry.id) || has_id(&bytes.replace("\r\n", "\n"), entry.id);
+        }
+        let extra = entry.stat.and_then(|stat| (stat.size as usize).checked_sub(bytes.len()));
+        extra.is_some_and(|extra| extra == 0 || extra == document.text().matches('\n').count())
     }
 
     /// An unchanged file that was once found sound. It is read only if a rule for another file asks.
@@ -244,6 +243,10 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+fn has_id(bytes: &[u8], id: ObjectId) -> bool {
+    gix::objs::compute_hash(id.kind(), ObjectKind::Blob, bytes).is_ok_and(|hash| hash == id)
 }
 
 fn too_large(id: Option<ObjectId>) -> Source {

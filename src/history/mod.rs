@@ -4,7 +4,6 @@ mod amendments;
 mod change;
 mod compare;
 mod drafts;
-
 mod lifecycle;
 pub(crate) mod merge;
 mod moves;

@@ -40,7 +40,6 @@ fn destinations<'a>(
         // Git does not commit an ignored archive, but it is the log's own.
         let is_archive = other.path == archive;
         let is_heir = is_archive || (file.now.is_none() && other.class.is_log());
-
         Some(Destination {
             path: &other.path,
             before: other.before().map(|before| &**before).filter(|_| file.past.parents.len() == 1),

@@ -18,7 +18,12 @@ struct Snapshot(Option<JoinHandle<()>>);
 impl Snapshot {
     fn start(request: Request) -> Self {
         // The process ends soon after, so what was loaded need not be freed.
-        Self(meanwhile(move || _ = Workspace::here().and_then(|here| Observed::now(&here, &request).map(forget))))
+        let take = move || _ = Workspace::here().and_then(|here| Observed::now(&here, &request).map(forget));
+        let thread = meanwhile(take.clone());
+        if thread.is_none() {
+            take();
+        }
+        Self(thread)
     }
 
     /// It must be done before anything is written.

@@ -175,7 +175,6 @@ fn complete<'a>(
 /// Before any rule runs, so that a secret of one file is known in all.
 fn learn_secrets(files: &mut [File], policy: &Policy) {
     let scanner = policy.scanner(true);
-
     scanner.learn_from(&files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join("\n"));
     let is_searched = |file: &&File| {
         !file.is_proven()
